@@ -1,0 +1,1 @@
+"""Labelled text: formats, checks and augmentation."""

@@ -1,0 +1,1 @@
+"""Text to windows, spans to tags, and decoding. NumPy only."""
