@@ -1,0 +1,23 @@
+"""Residual dilated convolutions: the encoder of the fast pipelines."""
+
+from collections.abc import Sequence
+
+from torch import Tensor, nn
+from torch.nn.functional import relu
+
+
+class DilatedCNN(nn.Module):
+    """Every activation is zero or more, and nothing is normalised, so it all runs in unsigned 8-bit integers."""
+
+    def __init__(self, input_width: int, width: int, dilations: Sequence[int]) -> None:
+        super().__init__()
+        self.projection = nn.Linear(input_width, width)
+        self.convolutions = nn.ModuleList(nn.Conv2d(width, width, (1, 3), 1, (0, d), (1, d)) for d in dilations)
+
+    def forward(self, vectors: Tensor, mask: Tensor) -> Tensor:
+        # A 2-D convolution can read (B, T, H) in place, as "channels last"; a 1-D one would copy it.
+        real = mask[:, None, None]  # (B, 1, 1, T)
+        hidden = relu(self.projection(vectors))[:, None].permute(0, 3, 1, 2) * real  # (B, H, 1, T)
+        for convolution in self.convolutions:
+            hidden = hidden + relu(convolution(hidden)) * real
+        return hidden[:, :, 0].transpose(1, 2)  # (B, T, H)
