@@ -12,7 +12,7 @@ from spacy.scorer import get_ner_prf
 from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.vocab import Vocab
-from thinc.api import Config, Model, Optimizer
+from thinc.api import Model, Optimizer
 
 from ..errors import InputError, TrainingDiverged
 from ..layers.batch import Batch, Setup
@@ -29,30 +29,14 @@ FORMAT_VERSION = 1
 _PREDICTION_BUDGET = 1024  # padded characters in one call of the network
 _TRAINING_BUDGET = 4096
 
-_DEFAULT_MODEL = """
-[model]
-@architectures = "spacy_domain_ner.Tagger.v1"
-
-[model.layers]
-
-[model.layers.1_chars]
-@layers = "spacy_domain_ner.CharVectors.v1"
-
-[model.layers.2_bilstm]
-@layers = "spacy_domain_ner.BiLSTM.v1"
-
-[model.layers.3_emissions]
-@layers = "spacy_domain_ner.Emissions.v1"
-
-[model.layers.4_crf]
-@layers = "spacy_domain_ner.CRF.v1"
-"""
+# Not Tagger.v1: spaCy would merge a default's layers into the layers of every config that uses that name.
+_DEFAULT_MODEL = {"@architectures": "spacy_domain_ner.PlainTagger.v1"}
 
 
 @Language.factory(
     "domain_ner",
     assigns=["doc.ents", "token.ent_iob", "token.ent_type"],
-    default_config={"model": Config().from_str(_DEFAULT_MODEL)["model"], "threshold": 0.25, "temperature": 1.0},
+    default_config={"model": _DEFAULT_MODEL, "threshold": 0.25, "temperature": 1.0},
     default_score_weights={"ents_f": 1.0, "ents_p": 0.0, "ents_r": 0.0, "ents_per_type": None},
 )
 def make_recognizer(nlp: Language, name: str, model: Model, threshold: float, temperature: float) -> "Recognizer":

@@ -26,6 +26,12 @@ def build_tagger(layers: dict[str, Any]) -> Model:
     return _torch_module("wrapper").Tagger(stack)
 
 
+@registry.architectures("spacy_domain_ner.PlainTagger.v1")
+def build_plain_tagger() -> Model:
+    """BiLSTM-CRF over characters: the component's default, which needs nothing pretrained."""
+    return build_tagger({"1": build_char_vectors(), "2": build_bilstm(), "3": build_emissions(), "4": build_crf()})
+
+
 @registry.architectures("spacy_domain_ner.OnnxTagger.v1")
 def build_onnx_tagger() -> Model:
     """A tagger exported to int8 ONNX. It predicts without PyTorch, and cannot be trained."""
@@ -36,9 +42,12 @@ def build_onnx_tagger() -> Model:
 
 @registry.layers("spacy_domain_ner.Bert.v1")
 def build_bert(
-    frozen_layers: int = 4, relative_learn_rate: float = 0.05, precision: Literal["auto", "bf16", "fp32"] = "auto"
+    depth: int | None = None,
+    frozen_layers: int = 4,
+    relative_learn_rate: float = 0.05,
+    precision: Literal["auto", "bf16", "fp32"] = "auto",
 ) -> Model:
-    return _torch_module("bert").BertLayer(frozen_layers, relative_learn_rate, precision)
+    return _torch_module("bert").BertLayer(depth, frozen_layers, relative_learn_rate, precision)
 
 
 @registry.layers("spacy_domain_ner.CharVectors.v1")

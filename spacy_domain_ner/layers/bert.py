@@ -46,14 +46,17 @@ class BertLayer(TorchLayer):
     appends = True
     drops_input = False
 
-    def __init__(self, frozen_layers: int, relative_learn_rate: float, precision: str) -> None:
+    def __init__(self, depth: int | None, frozen_layers: int, relative_learn_rate: float, precision: str) -> None:
         super().__init__(BertShim(HFObjects(None, None, None), grad_scaler_config={}))
         self.shim.relative_learn_rate = relative_learn_rate
+        self.depth = depth
         self.frozen_layers = frozen_layers
         self.precision = precision
 
     def build(self, input_width: int, setup: Setup) -> None:
         loaded, self.attrs["character_ids"] = load_bert(setup.bert)
+        del loaded.transformer.encoder.layer[self.depth or len(loaded.transformer.encoder.layer) :]
+        loaded.transformer.config.num_hidden_layers = len(loaded.transformer.encoder.layer)
         self.shim.hold(loaded)
 
     def run(self, inputs: Inputs) -> tuple[Tensor, None]:

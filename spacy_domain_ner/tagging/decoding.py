@@ -17,7 +17,7 @@ class Spans(NamedTuple):
 
 
 def decode(lattice: Lattice) -> Spans:
-    """Read spans off each character's most probable tag.
+    """Read spans off each character's most probable tag. A span goes on while its I tag is likelier than not.
 
     Every span with a probability over one half is among them, and each is scored as the legal path B I … I,
     so none is illegal. Choosing spans by their own probability suits F1 better than the one best path does,
@@ -34,15 +34,16 @@ def decode(lattice: Lattice) -> Spans:
     closes_sentence[lattice.lasts] = True
     may_go_on = ~closes_sentence[chars]
 
-    is_last = ~may_go_on | (best.take(chars + 1, mode="clip") != inside)
+    next_chars = chars + may_go_on
+    totals = np.einsum("nk->n", joint)
+    is_last = ~may_go_on | (2 * joint[next_chars, inside] <= totals[next_chars])
     is_first = np.concatenate([is_last[-1:], is_last[:-1]])
     firsts = is_first.nonzero()[0]
     starts = chars[firsts]
 
     # Given the whole sentence, tags still form a Markov chain: multiply the chances of each step along the span.
-    next_chars = chars + may_go_on
     onward = lattice.moves[inside - is_first] * lattice.emitted[next_chars] * lattice.after[next_chars]  # (E, K)
     goes_on = onward[np.arange(len(chars)), inside] / np.einsum("ek->e", onward) * may_go_on
-    begins = joint[starts, inside[firsts] - 1] / np.einsum("sk->s", joint[starts])
+    begins = joint[starts, inside[firsts] - 1] / totals[starts]
     confidences = begins * np.multiply.reduceat(np.where(is_last, 1 - goes_on, goes_on), firsts)
     return Spans(starts, chars[is_last] + 1, labels[firsts], confidences)

@@ -1,0 +1,41 @@
+"""A tagger exported to ONNX, behind the same interface as the PyTorch one."""
+
+import os
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any, NoReturn
+
+import onnxruntime
+from thinc.api import Model
+
+from ..errors import InputError
+from .batch import Batch
+
+
+class OnnxTagger(Model[Batch, Batch]):
+    """Its attrs hold the serialised graph and the CRF's transition scores."""
+
+    def __init__(self) -> None:
+        super().__init__("onnx_tagger", _forward, init=_refuse_training)
+
+    def grow(self, n_tags: int) -> NoReturn:
+        _refuse_training()
+
+
+def _forward(model: OnnxTagger, batch: Batch, is_train: bool) -> tuple[Batch, Callable]:
+    if is_train:
+        _refuse_training()
+    (emissions,) = _session(model.attrs["graph"], os.getpid()).run(None, {"codes": batch.codes})  # (B, T, K)
+    return batch._replace(vectors=emissions, transitions=model.attrs["transitions"]), _refuse_training
+
+
+def _refuse_training(*_: Any, **__: Any) -> NoReturn:
+    raise InputError("An exported pipeline cannot be trained directly. Adapt it with `spacy-domain-ner train --base`.")
+
+
+@lru_cache(maxsize=8)
+def _session(graph: bytes, process_id: int) -> onnxruntime.InferenceSession:
+    """Sessions live outside the model because they can be neither pickled nor used across a fork."""
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])

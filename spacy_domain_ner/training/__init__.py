@@ -1,0 +1,1 @@
+"""Training around `spacy train`: pretraining, distillation, export and packaging."""
