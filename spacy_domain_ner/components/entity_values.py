@@ -27,9 +27,10 @@ class EntityValues:
         self._nlp = nlp
 
     def __call__(self, doc: Doc) -> Doc:
-        text, user_data = text_of(doc), doc.user_data
+        user_data: dict[Any, Any] = doc.user_data
+        text = text_of(doc)
         day, time, time_end = _NO_DAY, None, 0
-        lexicons = [pipe.lexicon for _, pipe in self._nlp.components if type(pipe) is Gazetteer][::-1]
+        lexicons = [pipe.lexicon for _, pipe in self._nlp.components if isinstance(pipe, Gazetteer)][::-1]
         value: Any
         for span in doc.ents:
             start, end, label = span.start_char, span.end_char, span.label_
@@ -38,8 +39,8 @@ class EntityValues:
                 value, day = date_value(name, day)
             elif label == "TIME":
                 in_range = start - time_end <= 3 and text[time_end:start].strip() in _RANGE_MARKS
-                value = time = time_value(name, time if in_range else None)
-                time_end = end
+                value = time_value(name, time if in_range else None)
+                time, time_end = name, end
             elif label == "LOSS":
                 value = loss_value(name)
             else:

@@ -72,11 +72,12 @@ class Gazetteer(Source):
     def __call__(self, doc: Doc) -> Doc:
         super().__call__(doc)
         if self.policy != "propose":  # on its own, it also gives values to the entities that it knows
+            user_data: dict[Any, Any] = doc.user_data
             text = text_of(doc)
             for span in doc.ents:
                 start, end = span.start_char, span.end_char
                 if value := self.lexicon.value(text[start:end], span.label_):
-                    doc.user_data[extension_key("value", start, end)] = dict(value)
+                    user_data[extension_key("value", start, end)] = dict(value)
         return doc
 
     def _find(self, plain_text: str) -> list[Found]:

@@ -32,5 +32,5 @@ class MergeSources:
     def __call__(self, doc: Doc) -> Doc:
         matches = doc.user_data.pop(PROPOSALS, ())
         if matches or "rules_only" in (self.default, *self.policies.values()):
-            merge_into(doc, matches, self.policies, self.default, self.unconfirmed)
+            merge_into(doc, matches, self.policies, self.default, self.unconfirmed, keep_earlier_rules=True)
         return doc

@@ -20,15 +20,21 @@ if not Span.has_extension("from_rule"):
 
 
 def merge_into(
-    doc: Doc, matches: Sequence[Found], policies: Mapping[str, str], default: str, unconfirmed: float = 1.0
+    doc: Doc,
+    matches: Sequence[Found],
+    policies: Mapping[str, str],
+    default: str,
+    unconfirmed: float = 1.0,
+    keep_earlier_rules: bool = False,
 ) -> None:
-    """Change `doc.ents` by the policy for each label. Only a model's entities are ever replaced."""
-    user_data, spans = doc.user_data, doc.ents
+    """Change `doc.ents` by the policy for each label. Entities with no confidence, an entity_ruler's, always stay."""
+    user_data: dict[Any, Any] = doc.user_data
+    spans = doc.ents
     entities, fixed = [], set()
     for i, span in enumerate(spans):
         start, end = span.start_char, span.end_char
         confidence = user_data.get(extension_key("confidence", start, end))
-        if confidence is None or extension_key("from_rule", start, end) in user_data:
+        if confidence is None or (keep_earlier_rules and extension_key("from_rule", start, end) in user_data):
             fixed.add(i)
         entities.append((start, end, span.label_, confidence or 0.0))
     removed, added, confirmed = merge(entities, fixed, matches, policies, default, unconfirmed)
@@ -36,7 +42,7 @@ def merge_into(
         user_data[extension_key("confidence", start, end)] = confidence
     if removed:
         for i in removed:
-            for name in ("confidence", "value"):
+            for name in ("confidence", "value", "from_rule"):
                 user_data.pop(extension_key(name, *entities[i][:2]), None)
         doc.set_ents([span for i, span in enumerate(spans) if i not in removed])
     if added:

@@ -18,11 +18,13 @@ _DATE = re.compile(
 )
 _NUMERIC_DATE = re.compile(r"(\d{4})[-/.](\d\d?)(?:[-/.](\d\d?))?")
 _SHORT_RANGE = re.compile(rf"(.*?)({_N}){_TO}({_N})([年月日号时点].*)")  # 10月21至23日
+_MINUTE_RANGE = re.compile(rf"(.+[时点])({_N})分?{_TO}({_N}分.*)")  # 9时10分至20分
 _FULL_RANGE = re.compile(rf"(.+[年月日号时点分]|.*:\d\d){_TO}(.+)")
 _TIME = re.compile(
     rf"(?P<period>[^{NUMERALS}]*)(?P<hour>{_N})[时点:]钟?"
     rf"(?:(?P<fraction>半|一刻|三刻)|(?P<minute>{_N})[分:时]?(?:(?P<second>{_N})秒?)?)?[^{NUMERALS}]*"
 )
+_TWELVE_HOUR = re.compile(r"(?!\D*(?:1[3-9]|2\d)).*[午晚夜早晨点]")
 _NOISE = re.compile(r" |当地时间|北京时间|事发|事故|\(?(?:星期|周)[一二三四五六日天]\)?$")
 _DAY_SHIFTS = {"当日": 0, "当天": 0, "同日": 0, "同一天": 0, "该日": 0, "前一天": -1, "前一日": -1}
 _DAY_SHIFTS |= {"次日": 1, "翌日": 1, "第二天": 1, "第二日": 1, "第2天": 1, "第三天": 2}
@@ -105,22 +107,23 @@ def _resolve(text: str, before: Day) -> Day:
 
 @lru_cache(maxsize=4096)
 def time_value(text: str, range_start: str | None = None) -> str | None:
-    """The value of a time of day. `range_start` is the value of the time before it, where 至 joins the two."""
+    """The value of a time of day. `range_start` is the time before it, where 至 joins the two."""
     text = _NOISE.sub("", plain(text))
     if ends := _range_ends(text):
-        first = time_value(ends[0])
-        last = time_value(ends[1], first)
+        first, last = time_value(ends[0]), time_value(ends[1], ends[0])
         return first and last and f"{first}/{last}"
     parts = _TIME.fullmatch(text)
     if not parts:
         return None
     hour, minute, second = map(_integer, parts.group("hour", "minute", "second"))
     minute = _FRACTIONS.get(parts["fraction"], minute or 0)
-    if hour is None or not (0 <= hour and 0 <= minute < 60 and 0 <= (second or 0) < 60) or (hour, minute) > (24, 0):
+    if hour is None or not (hour >= 0 and 0 <= minute < 60 and 0 <= (second or 0) < 60) or (hour, minute) > (24, 0):
         return None
     hour = _on_24_hour_clock(hour, parts["period"])
-    if range_start and not parts["period"] and hour < 12 and hour < int(range_start[:2]) <= hour + 12:
-        hour += 12 * ("点" in text or hour + 12 - int(range_start[:2]) <= 6)  # 下午2时至5时, but not 20时至8时
+    if range_start and hour < 12 and not parts["period"] and _TWELVE_HOUR.match(plain(range_start)):
+        start = time_value(range_start) or ""
+        if f"{hour:02}:{minute:02}" < start < f"{hour + 12}:{minute:02}":  # 下午2时至5时 ends at 17:00
+            hour += 12
     return f"{hour:02}:{minute:02}" + ("" if second is None else f":{second:02}")
 
 
@@ -138,6 +141,8 @@ def _range_ends(text: str) -> tuple[str, str] | None:
     if short := _SHORT_RANGE.fullmatch(text):
         prefix, first, last, unit = short.groups()
         return prefix + first + unit[0], last + unit
+    if minutes := _MINUTE_RANGE.fullmatch(text):
+        return minutes[1] + minutes[2], minutes[1] + minutes[3]
     full = _FULL_RANGE.fullmatch(text)
     return (full[1], full[2]) if full else None
 

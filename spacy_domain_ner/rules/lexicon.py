@@ -37,16 +37,18 @@ class Lexicon:
 
     @cached_property
     def _automaton(self) -> Any:
-        from ahocorasick_rs import AhoCorasick, Implementation, MatchKind
+        from ahocorasick_rs import AhoCorasick, Implementation
 
-        names = [*self.terms, *self._places.names()]
-        return AhoCorasick(names, MatchKind.LeftmostLongest, False, Implementation.ContiguousNFA)
+        names = dict.fromkeys([*self.terms, *self._places.names()])
+        return AhoCorasick(names, store_patterns=False, implementation=Implementation.ContiguousNFA)
 
     def find(self, text: str) -> list[Match]:
         """Matches in a plain text, in order and not overlapping."""
         found: list[Match] = []
         position = 0
-        for _, start, end in self._automaton.find_matches_as_indexes(text):
+        # Overlapping candidates too: a refused one (内黄 in 罐内黄磷) must not hide the next.
+        candidates = self._automaton.find_matches_as_indexes(text, overlapping=True)
+        for _, start, end in sorted(candidates, key=lambda candidate: (candidate[1], -candidate[2])):
             if start >= position and (match := self._check(text, start, end)) and match[0] >= position:
                 found.append(match)
                 position = match[1]

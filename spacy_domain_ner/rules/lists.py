@@ -12,6 +12,7 @@ from .text import plain
 Row = list[str]
 
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+_DOCUMENTS = (".doc", ".docx", ".pdf", ".json", ".jsonl")
 _HEADER_ROWS = 30  # titles and notes may come first
 # Headings of each kind of column, the surest first.
 _HEADINGS = {
@@ -20,7 +21,9 @@ _HEADINGS = {
         "(?:设备|仪表|(?:危险)?化学品|危化品|物[质料品]|产品)名称?|(?:equipment|chemical|substance)name",
         "(?!英文|别|其他).{1,4}名称",
     ),
-    "aliases": (r"(?:中文)?(?:别名|别称|俗名|俗称|简称|同义词)|英文名称?|.{0,2}位号|设备编[号码]|alias(?:es)?|synonyms?|tag(?:no|number)?",),
+    "aliases": (
+        r"(?:中文)?(?:别名|别称|俗名|俗称|简称|同义词)|英文名称?|.{0,2}位号|设备编[号码]|alias(?:es)?|synonyms?|tag(?:no|number)?",
+    ),
     "label": ("标签|实体类型|label",),
     "cas": ("cas(?:号码?|编号|登记号|no|number|rn)?",),
 }
@@ -40,6 +43,8 @@ class Entry(NamedTuple):
 
 def read_list(path: Path, label: str | None = None, column: str | None = None) -> list[Entry]:
     """The entries of a list. `label` is for rows that name none; `column` is the heading over the names."""
+    if path.suffix.lower() in _DOCUMENTS:
+        raise InputError(f"{path} is not a term list. Save it as .txt, .csv or .xlsx.")
     tables = _read_workbook(path) if path.suffix.lower() in _WORKBOOKS else [_read_text_table(path, column)]
     tables = [rows for rows in tables if any(map(any, rows))]
     headed = [(rows, *header) for rows in tables if (header := _find_header(rows, column))]
@@ -55,7 +60,9 @@ def read_list(path: Path, label: str | None = None, column: str | None = None) -
                 continue
             row_label = next(iter(cells.get("label", ())), label)
             if not row_label:
-                raise InputError(f"{path}, row {number}: {names[0]} has no label. Give the list one, or a `label` column.")
+                raise InputError(
+                    f"{path}, row {number}: {names[0]} has no label. Give the list one, or a `label` column."
+                )
             cas = "; ".join(_CAS.findall(plain(" ".join(cells.get("cas", ())))))
             entries.append(Entry(names[0], row_label, tuple(names[1:]), cas or None))
     if not entries:
@@ -72,7 +79,9 @@ def _read_workbook(path: Path) -> list[list[Row]]:
 
     try:
         with CalamineWorkbook.from_path(path) as workbook:
-            sheets = [workbook.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in workbook.sheet_names]
+            sheets = [
+                workbook.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in workbook.sheet_names
+            ]
     except (CalamineError, OSError) as error:
         raise InputError(f"Cannot read {path} as a workbook: {error}. Check the path, or save it as .xlsx.") from error
     return [[[str(cell).strip() for cell in row] for row in sheet] for sheet in sheets]
@@ -84,7 +93,9 @@ def _read_text_table(path: Path, column: str | None) -> list[Row]:
         return [[cell.strip() for cell in line.split("\t")] for line in lines]
 
     def parse(delimiter: str, count: int | None = None) -> list[Row]:
-        rows = csv.reader((line + "\n" for line in lines[:count]), delimiter=delimiter, skipinitialspace=True)
+        rows = csv.reader(
+            (line + "\n" for line in lines[:count]), delimiter=delimiter, skipinitialspace=True, strict=not count
+        )
         return [[cell.strip() for cell in row] for row in rows]
 
     def fit(delimiter: str) -> tuple[int, int]:

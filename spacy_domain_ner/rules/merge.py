@@ -57,9 +57,8 @@ def merge(
 
 def _beats(match: Match, entity: Match, policy: str) -> bool:
     start, end, label, confidence = match
-    longer = end - start > entity[1] - entity[0]
     if label != entity[2] and entity[0] <= start and end <= entity[1] and match[:2] != entity[:2]:
         return False  # part of a longer name: 山东 in a company's
     if policy == "longer":
-        return longer and start <= entity[0] and entity[1] <= end
+        return start <= entity[0] and entity[1] <= end
     return confidence > entity[3] if policy == "surer" else policy != "model_first"

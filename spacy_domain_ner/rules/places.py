@@ -14,9 +14,13 @@ Row = list[str]  # a division's path joined by "/", its full names, "", and its 
 CREDIT = "Place names from JioNLP (https://github.com/dongrixinyu/JioNLP), by dongrixinyu, Apache License 2.0."
 _LEVELS = ("province", "city", "county")
 _LONGEST_NAME = 16
-_NOT_NAMES = frozenset(("城区", "郊区", "矿区", "新区", "市区", "东区", "西区", "南区", "北区", "中区"))  # unless in a city
+_NOT_NAMES = frozenset(
+    ("城区", "郊区", "矿区", "新区", "市区", "东区", "西区", "南区", "北区", "中区")
+)  # unless in a city
 _AMBIGUOUS = frozenset(("朝阳",))  # as often a district as the city
-_NAMED_AFTER = re.compile("[东南西北中一二三四五]?(?:路|街|大[道街桥厦]|巷)|[镇乡村河江湖山]")  # 南京路 is not in 南京
+_NAMED_AFTER = re.compile(
+    "[东南西北中一二三四五]?(?:路|街|大[道街桥厦]|巷)|[公花]园|广场|市场|小区|饭店|酒店|[镇乡村河江湖山]"
+)  # 南京路 is not in 南京
 _STRETCH = re.compile("段|境内|辖区")
 
 
@@ -53,6 +57,7 @@ class Places:
                     index.setdefault(name, []).append(division)
                 else:
                     index = self.short
+        self._openings = {name[:2] for name in (*self.full, *self.short)}
 
     def names(self) -> list[str]:
         return [name for name in self.full | self.short if name not in _NOT_NAMES]
@@ -69,6 +74,8 @@ class Places:
         return start, found
 
     def _next_division(self, text: str, start: int, outer: list[Division]) -> tuple[int, list[Division]] | None:
+        if text[start : start + 2] not in self._openings:
+            return None
         for end in range(min(start + _LONGEST_NAME, len(text)), start + 1, -1):
             name = text[start:end]
             if name not in self.full and name not in self.short:

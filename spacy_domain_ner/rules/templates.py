@@ -20,10 +20,12 @@ _NUMBERS = {
     "{digits}": (r"\d\d?(?!\d)", _ARABIC),
     "{two_digits}": (r"\d\d(?!\d)", _ARABIC),
 }
-_INSIDE_NUMBER = re.compile(r"(?<=[0-9a-z])\d|(?<=\d\.)\d|(?<=[零〇一二三四五六七八九十百千第])[零〇一二三四五六七八九十]")
+_INSIDE_NUMBER = re.compile(
+    r"(?<=[0-9a-z])\d|(?<=\d\.)\d|(?<=[零〇一二三四五六七八九十百千第])[零〇一二三四五六七八九十]"
+)
 _CLASS = re.compile(r"(\w+)\s*(\+?=)\s*(.+)")
 _TEMPLATE = re.compile(r"([^\s=]+)\s+(0?\.\d+|1(?:\.0*)?)\s+(.+)")
-_SLOT = re.compile(r"(<!|>!|>)?(.*?)(@[a-z,]*)?(\?)?")
+_SLOT = re.compile(r"(<!|<|>!|>)?(.*?)(@[a-z,]*)?(\?)?")
 
 
 class Template:
@@ -32,6 +34,9 @@ class Template:
     def __init__(self, label: str, confidence: float, slots: str, classes: dict[str, list[str]], gap: str) -> None:
         self.label, self.confidence = label, confidence
         self.first_characters: set[str] = set()
+        self.needed_words: list[str] = []  # every match holds one of these, if there are any
+        self.characters: set[str] = set()
+        self._only_after: tuple[str, ...] = ()
         self._not_after: tuple[str, ...] = ()
         self._not_before_tags: tuple[str, ...] = ()
         self._word_slots: list[tuple[str, ...]] = []  # for each group of the pattern, the tags allowed
@@ -39,17 +44,24 @@ class Template:
         for slot in slots.split():
             condition, choices, tags, optional = _SLOT.fullmatch(slot).groups("")  # type: ignore[union-attr]
             words, numbers = _expand(choices, classes)
+            if numbers and condition.startswith("<"):
+                raise InputError(f"the slot '{slot}' looks back at a number. Only words can follow < and <!.")
             allowed = tuple(filter(None, tags[1:].split(",")))
             pattern = "|".join([*(_NUMBERS[name][0] for name in numbers), *map(re.escape, words)])
             if not pattern and not (condition == ">!" and allowed):
                 raise InputError(f"the slot '{slot}' has no words. Write it like 夜班, 日|号 or {{period}}@t.")
-            if condition == "<!":
+            if condition == "<":
+                self._only_after += (*words, *(word + " " for word in words))
+            elif condition == "<!":
                 self._not_after += (*words, *(word + " " for word in words))
             elif condition:
                 self._not_before_tags += allowed
                 self._source += f"(?{'=' if condition == '>' else '!'} ?(?:{pattern}))" if pattern else ""
             else:
                 group = f"({pattern})" if tags else f"(?:{pattern})"
+                self.characters.update(*words)
+                if not (optional or numbers):
+                    self.needed_words = words
                 self._word_slots += [allowed] if tags else []
                 if started:
                     self._source += f"(?:{gap}{group}){optional and '?+'}"
@@ -66,8 +78,8 @@ class Template:
 
     def accepts(self, match: re.Match[str], known_words: set[str]) -> bool:
         """Check what the pattern cannot: the words before, word edges and parts of speech."""
-        text, end = match.string, match.end()
-        if text.endswith(self._not_after, 0, match.start()):
+        text, (start, end) = match.string, match.span()
+        if text.endswith(self._not_after, 0, start) or not text.endswith(self._only_after or "", 0, start):
             return False
         for group, tags in enumerate(self._word_slots, 1):
             if match[group]:
@@ -107,7 +119,16 @@ class Templates:
                     raise InputError("expected `LABEL confidence slots`, as in `TIME 0.9 夜班`, or `name = words`.")
             except InputError as error:
                 raise InputError(f"{name}, line {number}: {error}") from None
-        self._start = re.compile(f"[{re.escape(''.join(self._starting_with))}]" if self.labels else "(?!)")
+        self._start = re.compile(self._start_pattern(skipped) if self.labels else "(?!)")
+
+    def _start_pattern(self, skipped: list[str]) -> str:
+        """Where a match may start. Most numbers can be ruled out at once by what follows them: 20吨, 一辆."""
+        first = f"[{re.escape(''.join(self._starting_with))}]"
+        numeric = {template for numeral in NUMERALS for template in self._starting_with.get(numeral, ())}
+        if not all(t.needed_words and all(word.strip(NUMERALS) for word in t.needed_words) for t in numeric):
+            return first
+        following = set("o").union(*skipped, *(template.characters for template in numeric)) - set(NUMERALS)
+        return f"{first}(?:(?<![{NUMERALS}])|(?=[{NUMERALS}]{{0,12}}+[{re.escape(''.join(following))}]))"
 
     def _add(self, template: Template) -> None:
         self.labels.add(template.label)
@@ -142,5 +163,7 @@ def _expand(choices: str, classes: dict[str, list[str]]) -> tuple[list[str], lis
         elif choice[1:-1] in classes:
             words += classes[choice[1:-1]]
         else:
-            raise InputError(f"there is no class {choice}. Define it as `name = word word`, and put spaces between slots.")
+            raise InputError(
+                f"there is no class {choice}. Define it as `name = word word`, and put spaces between slots."
+            )
     return sorted(filter(None, words), key=len, reverse=True), numbers

@@ -18,7 +18,7 @@ def add_entries(terms: dict[str, Meaning], entries: Iterable[Entry]) -> dict[str
         for alias in entry.aliases:
             aliases[plain(alias)].append(entry)
     added = {term: _agreed(sharing) for term, sharing in (aliases | names).items() if term.strip()}
-    merged = {}
+    merged: dict[str, Meaning] = {}
     for term, (label, name, cas) in terms.items():
         newer = added.get(term) or added.get(plain(name or ""))
         if newer and newer[0] == label and newer[1]:
