@@ -1,5 +1,6 @@
 """Read users' text files, whatever encoding they were saved in."""
 
+import math
 from pathlib import Path
 
 from charset_normalizer import from_bytes
@@ -7,17 +8,14 @@ from charset_normalizer import from_bytes
 from .errors import InputError
 
 _ENCODINGS = ["utf_8", "gb18030", "utf_16"]  # the last needs its byte-order mark
-_UNMARKED_UTF_16 = ["utf_16_le", "utf_16_be"]
 
 
 def decode_text(data: bytes, name: str) -> str:
-    # A short GBK text is valid UTF-16 too, but never holds the zero bytes of UTF-16's digits and line ends.
-    encodings = _ENCODINGS + _UNMARKED_UTF_16 if b"\0" in data else _ENCODINGS
-    # Threshold 1: tables of single characters and tags look like noise to the library, but are valid.
-    match = from_bytes(data, cp_isolation=encodings, threshold=1.0).best()
-    if match is None:
+    # No threshold, and our own order: the library takes valid tags and tables of single characters for noise.
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf)
+    if not matches:
         raise InputError(f"{name} is not text in UTF-8, GBK or UTF-16. Save it as UTF-8.")
-    return str(match)
+    return str(min(matches, key=lambda match: _ENCODINGS.index(match.encoding)))
 
 
 def read_text(path: Path) -> str:

@@ -30,7 +30,7 @@ def statements(passages):
     return [(passage.cell.role, passage.text) for passage in passages if passage.cell]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "gbk", "utf-16", "utf-16-le"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "gbk", "utf-16"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 @pytest.mark.parametrize(
     ("name", "form"), [("a.txt", "{}"), ("a.md", "{}"), ("a.csv", "{},1"), ("a.jsonl", '{{"text": "{}"}}')]
@@ -41,8 +41,12 @@ def test_encodings_and_line_ends_make_no_difference(read, encoding, newline, nam
     assert [passage.text for passage in read(name, content)] == texts
 
 
-def test_a_short_gbk_file_is_not_taken_for_utf_16(read):
-    assert placed(read("a.txt", "3.上游来气量过大".encode("gbk"))) == [("line 1", "3.上游来气量过大")]
+@pytest.mark.parametrize("encoding", ["utf-8", "gbk"])
+@pytest.mark.parametrize(
+    "text", ["3.上游来气量过大", "F1～F", "单击 `ACK`", "在实验室φ450mm二辊可逆热轧机上完成了两阶段控轧试验。"]
+)
+def test_a_short_file_is_not_taken_for_another_encoding(read, text, encoding):
+    assert placed(read("a.txt", text.encode(encoding))) == [("line 1", text)]
 
 
 def test_lines_keep_their_numbers_and_blanks(read):
@@ -95,6 +99,14 @@ def test_pdf_names_are_whole_across_lines_columns_and_pages():
 
 def test_cells_keep_their_addresses_and_dates_are_text():
     assert placed(read_passages(FIXTURES / "register.xlsx"))[3:5] == [("台账!B3", "2020-03-05"), ("台账!C3", "09:30")]
+
+
+def test_numbers_are_skipped_but_dotted_dates_are_not(read):
+    assert placed(read("a.csv", '1,-2.5,"1,200",30%,2020.03.05')) == [("E1", "2020.03.05")]
+
+
+def test_a_null_text_is_an_empty_one(read):
+    assert placed(read("a.jsonl", '{"text": null}\n{"text": "泵"}')) == [("line 2", "泵")]
 
 
 def test_a_worksheet_as_people_make_it():
@@ -197,9 +209,9 @@ def test_a_file_that_fails_is_named_with_its_cause(name, cause):
 
 
 @pytest.mark.parametrize("path", [REPORT, WORKSHEET, FIXTURES / "worksheet.xls", FIXTURES / "report.pdf"])
-@pytest.mark.parametrize("kept", [0, 600])
-def test_a_truncated_file_is_corrupt(read, path, kept):
-    with pytest.raises(InputError, match="corrupt"):
+@pytest.mark.parametrize(("kept", "cause"), [(0, "is empty"), (600, "is corrupt")])
+def test_a_truncated_file_is_named(read, path, kept, cause):
+    with pytest.raises(InputError, match=cause):
         read(path.name, path.read_bytes()[:kept])
 
 

@@ -31,6 +31,8 @@ def read_document(data: bytes, source: str, stated_format: str) -> Iterator[Pass
             raise InputError(f"{source} is a .{kind} file, which cannot be read. Save it as .{SAVE_AS[kind]}.")
         if kind not in READERS:
             raise InputError(f"{source} is of no known format. The formats are {', '.join(READERS)}.")
+        if not data and kind not in TEXT_READERS:
+            raise InputError(f"{source} is empty. Copy or save it again.")
         yield from READERS[kind](data, source)
     except InputError:
         raise

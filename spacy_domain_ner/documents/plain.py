@@ -23,6 +23,8 @@ def _text_field(line: Passage) -> str:
         match json.loads(line.text, strict=False):
             case {"text": str(text)} | str(text):
                 return text
+            case {"text": None}:  # an empty cell, in a table's export
+                return ""
         problem = 'there is no "text" string'
     except json.JSONDecodeError as error:
         problem = f"not JSON ({error.msg})"

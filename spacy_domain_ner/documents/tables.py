@@ -10,7 +10,7 @@ from .items import split_items
 from .passages import Cell, Passage
 from .worksheets import find_statements
 
-_NUMBER = re.compile(r"[+-]?[\d,.]*%?")
+_NUMBER = re.compile(r"[+-]?[\d,]*(?:\.\d+)?%?")  # 2020.03.05 is none
 
 
 class Table(NamedTuple):
