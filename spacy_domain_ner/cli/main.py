@@ -9,10 +9,11 @@ from typing import Any
 import typer
 
 from ..errors import InputError
+from .convert import convert
 from .extract import extract
 from .graph import graph
 
-COMMANDS: list[Callable[..., None]] = [extract, graph]
+COMMANDS: list[Callable[..., None]] = [extract, graph, convert]
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
