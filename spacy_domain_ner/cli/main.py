@@ -10,10 +10,12 @@ import typer
 
 from ..errors import InputError
 from .convert import convert
+from .evaluate import evaluate
 from .extract import extract
 from .graph import graph
+from .suggest import suggest
 
-COMMANDS: list[Callable[..., None]] = [extract, graph, convert]
+COMMANDS: list[Callable[..., None]] = [extract, graph, convert, suggest, evaluate]
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
