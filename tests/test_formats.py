@@ -269,6 +269,23 @@ def test_a_bad_record_is_named(read, value, problem):
         read(ours("泵", (0, 1, "X")), value, labels=["X"])
 
 
+def test_offsets_as_a_data_frame_writes_them(read):
+    values = ours("齿轮箱泵", (0.0, 3.0, "X"), ("3", "4", "Y")), {"text": "泵", "label": {"X": {"泵": [["0", "0"]]}}}
+    assert read(*values) == [GEARBOX, parse_markup("⟦泵|X⟧")]
+
+
+@pytest.mark.parametrize("slip", ["equ", "ＥＱＵ", "EQU."])
+def test_a_label_that_looks_like_another_draws_a_warning(read, caplog, slip):
+    assert read(f"⟦泵|EQU⟧⟦阀|EQU⟧\n⟦塔|{slip}⟧")[1].mentions() == [("塔", slip)]
+    assert f"labelled {slip}, which looks like EQU but is another label: 1 (first at line 2)" in caplog.text
+
+
+def test_a_tools_corrections_win_over_the_spans_that_it_imported(read):
+    imported = ours("换泵", (0, 1, "OLD"))
+    corrections = {"label": [[1, 2, "EQU"]]}, {"label": [region(1, 2, "泵")["value"]]}, {"label": [], "Comments": []}
+    assert read(*(imported | each for each in corrections)) == [parse_markup("换⟦泵|EQU⟧")] * 2 + [Record("换泵")]
+
+
 def test_broken_json_and_markup_name_the_line(read):
     with pytest.raises(InputError, match="line 3: not valid JSON"):
         read('{"text": "泵", "spans": []}\n\n{"text": "泵"\n{"text": "泵", "spans": []}')

@@ -1,10 +1,12 @@
 """The rules that turn any file's spans into entities: in range, in order, none overlapping."""
 
 import re
-from collections.abc import Collection
+import unicodedata
+from collections import Counter
+from collections.abc import Collection, Sequence
 
 from ..records import Entity, Record
-from .entries import Entry, RawEntry, RawSpan, to_json
+from .entries import Entry, RawEntry, RawSpan, to_json, whole_number
 from .offsets import locate_spans
 from .problems import Notes, RecordError
 
@@ -24,10 +26,23 @@ def check_entry(entry: RawEntry, labels: Collection[str] | None, notes: Notes) -
     return Entry(Record(entry.text, tuple(sorted(kept))), entry.fields, entry.place)
 
 
+def note_lookalike_labels(entries: Sequence[Entry], notes: Notes) -> None:
+    """`equ`, `ＥＱＵ` and `EQU.` beside `EQU` stay labels of their own, but are probably slips."""
+    uses = [(entity.label, entry.place) for entry in entries for entity in entry.record.entities]
+    commonest: dict[str, str] = {}
+    usual = {
+        label: commonest.setdefault(unicodedata.normalize("NFKC", label).casefold().rstrip(".,;。"), label)
+        for label, _ in Counter(label for label, _ in uses).most_common()
+    }
+    for label, place in uses:
+        if label != usual[label]:
+            notes.add(f"spans labelled {label}, which looks like {usual[label]} but is another label", place)
+
+
 def _check_span(span: RawSpan, labels: Collection[str] | None, place: str) -> RawSpan:
-    for offset in (span.start, span.end):
-        if type(offset) is not int:
-            raise RecordError(place, f"an offset must be a whole number, not {to_json(offset)}.")
+    start, end = whole_number(span.start), whole_number(span.end)
+    if start is None or end is None:
+        raise RecordError(place, f"offsets must be whole numbers, not {to_json([span.start, span.end])}.")
     if not isinstance(span.label, str) or not span.label.strip():
         raise RecordError(place, f"a label must be a name, not {to_json(span.label)}.")
     if not isinstance(span.quote, str | None):
@@ -35,7 +50,7 @@ def _check_span(span: RawSpan, labels: Collection[str] | None, place: str) -> Ra
     label = span.label.strip()
     if labels is not None and label not in labels:
         raise RecordError(place, f"unknown label {label}. The labels are {', '.join(labels)}.")
-    return span._replace(label=label)
+    return RawSpan(start, end, label, span.quote)
 
 
 def _longest_first(entities: list[Entity], length: int) -> list[Entity]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from .entries import Entry, RawEntry, RawSpan, fields_except
+from .entries import Entry, RawEntry, RawSpan, fields_except, whole_number
 from .problems import RecordError
 
 KEYS = ("text", "label")
@@ -20,7 +20,9 @@ def read_record(value: dict[str, Any], place: str) -> RawEntry:
 def _read_spans(names_by_label: dict[str, Any]) -> Iterator[RawSpan]:
     for label, names in names_by_label.items():
         for name, places in names.items():
-            yield from (RawSpan(first, last + 1, label, name) for first, last in places)
+            for first, last in places:
+                number = whole_number(last)
+                yield RawSpan(first, last if number is None else number + 1, label, name)
 
 
 def write_record(entry: Entry) -> dict[str, Any]:

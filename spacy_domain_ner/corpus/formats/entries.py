@@ -1,10 +1,13 @@
 """What every reader yields and every writer takes."""
 
 import json
+import re
 from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
 from ..records import Record
+
+_WHOLE_NUMBER = re.compile(r"(-?[0-9]{1,15})(?:\.0)?")
 
 
 class Entry(NamedTuple):
@@ -38,3 +41,9 @@ def fields_except(fields: Mapping[str, Any], names: Collection[str]) -> dict[str
 
 def to_json(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False, default=str)
+
+
+def whole_number(value: Any) -> int | None:
+    """Data frames and spreadsheets also write 3 as 3.0 or "3"."""
+    match = _WHOLE_NUMBER.fullmatch(str(value))
+    return int(match[1]) if match else None

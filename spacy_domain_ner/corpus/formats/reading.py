@@ -12,7 +12,7 @@ from ...errors import InputError
 from ...textfiles import decode_text, split_lines
 from ..records import Record
 from . import cluener, doccano, jsonl, label_studio
-from .checking import check_entry
+from .checking import check_entry, note_lookalike_labels
 from .columns import looks_like_columns, read_columns
 from .docbin import ZLIB_HEADER, read_docs
 from .entries import Entry, RawEntry
@@ -45,6 +45,7 @@ def read_entries(path: Path, labels: Collection[str] | None = None, offsets: str
         raise InputError(f"{path}, {error}") from None
     except InputError as error:
         raise InputError(f"Cannot read {path}: {error}") from None
+    note_lookalike_labels(entries, notes)
     notes.warn(path)
     if not entries:
         raise InputError(f"{path} holds no labelled records.")
@@ -71,12 +72,15 @@ def _read_raw(path: Path, offsets: str | None, notes: Notes) -> Iterator[RawEntr
 
 def _read_json_record(value: Any, place: str, notes: Notes) -> RawEntry | None:
     match value:
+        # A labelling tool's own keys come first: it exports whatever was imported, old "spans" too, beside them.
+        case dict() if label_studio.is_flat_task(value):
+            return label_studio.read_flat_task(value, place, notes)
+        case {"text": str(), "label": [[_, _, _], *_]} | {"text": str(), "label": [], "Comments": _}:
+            return doccano.read_record(value, place, notes)
         case {"text": str(), "spans": list()}:
             return jsonl.read_record(value, place)
         case {"text": str(), "label": dict()}:
             return cluener.read_record(value, place)
-        case dict() if label_studio.is_flat_task(value):
-            return label_studio.read_flat_task(value, place, notes)
         case {"text": str()} if any(isinstance(value.get(key), list) for key in doccano.SPAN_KEYS):
             return doccano.read_record(value, place, notes)
         case {"data": dict()}:

@@ -60,7 +60,7 @@ def _encode(entries: Iterable[Entry], format: str, notes: Notes) -> bytes:
         return encode_json_array(label_studio.write_task(_without(label_studio.KEYS, e, notes)) for e in entries)
     if format in _JSON_LINES:
         # Another dialect's key would make the record read back as that dialect.
-        reserved = {*jsonl.KEYS, *cluener.KEYS, *_JSON_LINES[format].KEYS}
+        reserved = {*jsonl.KEYS, *cluener.KEYS, "annotation_id", *_JSON_LINES[format].KEYS}
         lines = (to_json(_JSON_LINES[format].write_record(_without(reserved, entry, notes))) for entry in entries)
     else:
         plain = _plain_entries(entries, notes)
