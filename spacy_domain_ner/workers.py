@@ -4,13 +4,17 @@ import logging
 import multiprocessing
 import os
 import pickle
+import re
 import signal
+import socket
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
+from functools import lru_cache
 from itertools import chain, islice
 from typing import Any, TypeVar
+from urllib.parse import urlsplit
 
 from .errors import InputError, require_extra
 
@@ -18,6 +22,7 @@ In = TypeVar("In")
 Out = TypeVar("Out")
 
 _RAY_ROUND = 1000  # batches in one dataset, which bounds the memory that a large archive needs
+_RAY_ADVICE = "Run this on one of its nodes, with 'auto' or the address that `ray start --head` printed."
 
 _function: Callable[[Any], Any]  # in a worker process
 
@@ -62,8 +67,9 @@ def _call(batch: Any) -> Any:
 
 def map_on_ray(function: Callable[[In], Out], batches: Iterator[In], address: str) -> Iterator[Out]:
     """The function and the batches are sent to the cluster, so its nodes need none of this machine's files."""
+    if not re.fullmatch(r"auto|[^/]+:\d+", address):  # Ray Data cannot run through Ray Client's ray://
+        raise InputError(f"'{address}' is not a Ray cluster's host:port. {_RAY_ADVICE}")
     require_extra("ray", "ray", "pyarrow", "pandas")
-    os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
     import ray
 
     ours = not ray.is_initialized()
@@ -71,14 +77,12 @@ def map_on_ray(function: Callable[[In], Out], batches: Iterator[In], address: st
         _connect(address)
     try:
         shared = ray.put(function)
-        cores = max(int(ray.cluster_resources().get("CPU", 1)), 1)
         # Pickled, because Arrow would force one schema on the entities' values.
         while rows := [{"data": pickle.dumps(batch)} for batch in islice(batches, _RAY_ROUND)]:
             dataset = ray.data.from_items(rows, override_num_blocks=len(rows))
             dataset.context.enable_progress_bars = False
             dataset.context.execution_options.preserve_order = True
-            actors = ray.data.ActorPoolStrategy(min_size=1, max_size=min(cores, len(rows)))
-            mapped = dataset.map(_RayWorker, fn_constructor_args=[shared], compute=actors, num_cpus=1)
+            mapped = dataset.map(_call_on_ray, fn_args=[shared])
             yield from (pickle.loads(row["data"]) for row in mapped.iter_rows())
     finally:
         if ours:
@@ -90,22 +94,22 @@ def _connect(address: str) -> None:
     import ray.data
 
     logging.getLogger("ray.data").setLevel(logging.ERROR)
-    if address.startswith("ray://"):
-        raise InputError("Ray Data cannot run through Ray Client. Run this on one of the cluster's nodes with 'auto'.")
     try:
-        ray.init(address, include_dashboard=False, log_to_driver=False, logging_level=logging.ERROR)
-    except (ConnectionError, ValueError) as error:
-        raise InputError(
-            f"No Ray cluster answers at '{address}'. Give the address that `ray start --head` printed, "
-            "'auto' on one of its nodes, or 'local' for a cluster on this machine."
-        ) from error
+        if address != "auto":  # Ray itself retries a dead address for many minutes
+            parts = urlsplit(f"//{address}")
+            socket.create_connection((parts.hostname, parts.port or 0), timeout=10).close()
+        ray.init(address, log_to_driver=False, logging_level=logging.ERROR)
+    except (OSError, ValueError) as error:
+        raise InputError(f"No Ray cluster answers at '{address}'. {_RAY_ADVICE}") from error
 
 
-class _RayWorker:
-    def __init__(self, shared: Any) -> None:
-        import ray
+def _call_on_ray(row: dict[str, Any], shared: Any) -> dict[str, Any]:
+    return {"data": pickle.dumps(_fetch(shared)(pickle.loads(row["data"])))}
 
-        self.function = ray.get(shared)
 
-    def __call__(self, row: dict[str, Any]) -> dict[str, Any]:
-        return {"data": pickle.dumps(self.function(pickle.loads(row["data"])))}
+@lru_cache(maxsize=1)
+def _fetch(shared: Any) -> Any:
+    """Each of Ray's worker processes loads the function once."""
+    import ray
+
+    return ray.get(shared)

@@ -88,6 +88,7 @@ def test_no_output_overwrites_an_input(tmp_path, given):
     [
         ([REPORT, "-o", "a.pdf"], "End it with .jsonl"),
         ([REPORT, "-o", REPORT / "a.csv"], "Cannot write"),
+        ([REPORT, "--ray", "cluster"], "not a Ray cluster's host:port"),
         ([REPORT, "--text", "泵"], "not both"),
         ([REPORT, "--pipeline", "nothing"], "No pipeline called"),
     ],
@@ -99,7 +100,7 @@ def test_wrong_arguments(arguments, message):
 
 def test_a_missing_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "ray", None)
-    outcome = run("extract", REPORT, "--ray", "local")
+    outcome = run("extract", REPORT, "--ray", "auto")
     assert outcome.exit_code == 2 and "[ray] extra" in outcome.stderr
 
 

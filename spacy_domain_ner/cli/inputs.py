@@ -47,7 +47,7 @@ AccidentPer = Annotated[
 ]
 StdinFormat = Annotated[TextFormat, typer.Option(help="The format of text on standard input.")]
 Processes = Annotated[int | None, typer.Option(min=1, help="Worker processes.", show_default="one for each core")]
-Ray = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on a Ray cluster: host:port, auto or local.")]
+Ray = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on a Ray cluster: its host:port, or auto.")]
 
 
 @contextmanager
