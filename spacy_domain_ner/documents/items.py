@@ -6,7 +6,8 @@ import unicodedata
 _MARKER = re.compile(
     r"""
     (?:^|(?<=[\s；;。，,]))
-    (?: (?P<outline>(?:\d{1,3}\.)+\d{1,3})\.?(?=[ \u3000])   # 1.2 and a space
+    (?: (?P<outline>(?:\d{1,3}\.)+\d{1,3})\.?                  # 1.2, but not 1.2号泵 or 1.5吨
+        (?=[ \u3000]|(?![号台级段个层次路组套根只条倍米吨公千万小分秒])[一-鿿])
       | [(（]?(?P<number>\d{1,3}|[a-h一二三四五六七八九])[)）.．、]
       | (?P<bullet>[•●·◆■]|[-*](?=\ ))
     )
@@ -25,7 +26,9 @@ def split_items(text: str) -> list[str]:
     for marker in _MARKER.finditer(text, first.end()):
         if _follows(marker, markers[-1]) and not _is_quantity(marker):
             markers.append(marker)
-    if _is_quantity(first) or (len(markers) == 1 and text[first.end() : first.end() + 1].isdigit()):
+    after = text[first.end() : first.end() + 1]
+    doubtful = after.isdigit() or (first["outline"] and not after.isspace())
+    if _is_quantity(first) or (len(markers) == 1 and doubtful):
         return [text]
     ends = [marker.start() for marker in markers[1:]] + [len(text)]
     items = (text[marker.end() : end].strip().rstrip("；;，,。") for marker, end in zip(markers, ends, strict=True))
@@ -36,8 +39,11 @@ def _follows(marker: re.Match[str], previous: re.Match[str]) -> bool:
     if marker.lastgroup != previous.lastgroup:
         return False
     starts_line = marker.string[: marker.start()].rstrip(" \t\u3000").endswith("\n")
-    if marker["outline"] or marker["bullet"]:
+    if marker["bullet"]:
         return starts_line
+    if marker["outline"]:
+        section, _, number = previous["outline"].rpartition(".")
+        return starts_line or marker["outline"] == f"{section}.{int(number) + 1}"
     return _value(marker) == _value(previous) + 1 or (starts_line and marker[0][-1] == previous[0][-1])
 
 

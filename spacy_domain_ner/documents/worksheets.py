@@ -114,8 +114,10 @@ def _role_of_heading(text: str) -> str | None:
     if not text or len(text) > 40:
         return None
     plain = re.sub(r"\(.*\)", "", unicodedata.normalize("NFKC", text).lower())
-    match = _HEADING.fullmatch(re.sub("[^一-鿿]", "", plain) or re.sub("[^a-z]", "", plain))
-    return match.lastgroup if match else None
+    for name in (plain, plain.partition("/")[0]):  # 偏差/偏离
+        if match := _HEADING.fullmatch(re.sub("[^一-鿿]", "", name) or re.sub("[^a-z]", "", name)):
+            return match.lastgroup
+    return None
 
 
 def _titles(cells: list[str], columns: dict[str, list[int]]) -> Stated:

@@ -19,9 +19,10 @@ _BREAK = (
     r"[，,；;：:、（(]|导致|造成|引[起发]|产生的|影响"
     r"|[使对受与和及或比把将给用由从是后前时间下]|[防避消解抑控减降改提测算]"
 )
+_DENIAL = r"[无未]|没有|不(?:会|再|易|得|允许|存在|出现|产生)"
 # Between a thing and its defect: a few words in one clause, or verbs of having with any words of degree.
 _HAS = re.compile(
-    rf"(?:(?!{_BREAK}).){{0,8}}"
+    rf"(?:(?!{_BREAK}|{_DENIAL}).){{0,8}}"
     r"|(?:[的上中时后均都也就会易]|容易|经常|发生|出现|产生|存在|形成|留下|严重|轻微|明显|局部|大量|周期性)+"
 )
 # Between a thing and its quantity.
