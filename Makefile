@@ -2,6 +2,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
+# Lets glibc keep the memory that a training step frees, so that the next step need not fault it in again.
+export MALLOC_MMAP_THRESHOLD_ := 33554432
+export MALLOC_TRIM_THRESHOLD_ := 2000000000
+
 .PHONY: demo test lint all fast quick
 
 demo: .venv/base-installed

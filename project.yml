@@ -16,7 +16,7 @@ vars:
 
 workflows:
   all:
-    [convert, vectors, pretrain, train-hotrolling, train-hazop-trf, train-accident, distil-hazop, train-hazop,
+    [convert, vectors, pretrain, train-hotrolling, train-hazop-trf, distil-hazop, train-hazop, train-accident,
      assemble, evaluate, package, smoke]
   fast:
     [convert, vectors, train-hotrolling, train-hazop-trf, train-accident, distil-hotrolling, distil-hazop,
@@ -283,8 +283,8 @@ commands:
   - name: crossvalidate
     help: List the labels that a model which never saw the sentence disputes
     script:
-      - "${vars.step} crossvalidate assets/hotrolling configs/small.cfg metrics/disputed/hotrolling.json --paths.char_vectors pretrained/chars.npz --training.max_steps 1000"
-      - "${vars.step} crossvalidate assets/hazop configs/small.cfg metrics/disputed/hazop.json --paths.char_vectors pretrained/chars.npz --training.max_steps 1000"
-      - "${vars.step} crossvalidate assets/accident configs/small.cfg metrics/disputed/accident.json --paths.char_vectors pretrained/chars.npz --training.max_steps 1000"
+      - "${vars.step} crossvalidate assets/hotrolling configs/small.cfg metrics/disputed/hotrolling.json --paths.char_vectors pretrained/chars.npz --training.max_steps 500"
+      - "${vars.step} crossvalidate assets/hazop configs/small.cfg metrics/disputed/hazop.json --paths.char_vectors pretrained/chars.npz --training.max_steps 500"
+      - "${vars.step} crossvalidate assets/accident configs/small.cfg metrics/disputed/accident.json --paths.char_vectors pretrained/chars.npz --training.max_steps 500"
     deps: [assets/hotrolling/corpus, assets/hazop/corpus, assets/accident/corpus, pretrained/chars.npz]
     outputs: [metrics/disputed]

@@ -6,7 +6,7 @@ A pipeline is named zh_<domain>_ner…, after its domain's folder in assets/.
 import json
 import shutil
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import spacy
 import srsly
@@ -20,6 +20,7 @@ from .corpus.pool import varied_texts
 from .corpus.records import read_docbin, write_docbin
 from .corpus.terms import read_terms
 from .errors import InputError, TrainingDiverged
+from .evaluation import write_evaluation_page
 from .textfiles import read_lines
 from .training import packaging, pretraining
 from .training.crossvalidation import disagreements
@@ -29,6 +30,8 @@ from .training.staging import staged, train_staged
 
 MODELS = Path("training", "models")  # recognisers alone
 PIPELINES = Path("training", "pipelines")  # with their other components
+
+PathOption = Annotated[Path, typer.Option()]
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 _TAKES_OVERRIDES = {"allow_extra_args": True, "ignore_unknown_options": True}
@@ -69,9 +72,8 @@ def vectors(bert: str, output: Path) -> None:
 
 @app.command()
 def language_model(
-    corpora: list[Path], vectors: Path = typer.Option(), output: Path = typer.Option(), steps: int = 1500,
-    raw: str = "", gpu: int = -1,
-) -> None:  # fmt: skip
+    corpora: list[Path], vectors: PathOption, output: PathOption, steps: int = 1000, raw: str = "", gpu: int = -1
+) -> None:
     """Train ELMo's language model on the text of .spacy files, and on a `raw` text file of your own."""
     setup_gpu(gpu)
     texts = [record.text for path in corpora for record in read_docbin(path)]
@@ -86,7 +88,7 @@ def train(context: typer.Context, config: Path, corpus: Path, output: Path, gpu:
 
 
 @app.command()
-def distil(teacher: Path, domain: Path, corpus: Path, output: Path, characters: int = 2_000_000, gpu: int = -1) -> None:
+def distil(teacher: Path, domain: Path, corpus: Path, output: Path, characters: int = 1_500_000, gpu: int = -1) -> None:
     """Write a corpus folder for a student: the gold sentences, mixed with varied text that the teacher labels."""
     setup_gpu(gpu)
     gold = read_docbin(corpus / "train.spacy")
@@ -122,11 +124,13 @@ def assemble(names: list[str], root: Path = Path()) -> None:
 
 @app.command()
 def evaluate(names: list[str], root: Path = Path(), gpu: int = -1) -> None:
-    """Run `spacy evaluate` on each pipeline's test split."""
+    """Run `spacy evaluate` on each pipeline's test split, and write its evaluation page."""
     (root / "metrics").mkdir(exist_ok=True)
     for name in names:
-        test = root / "corpus" / _domain_of(name).folder.name / "test.spacy"
-        spacy_evaluate(str(root / PIPELINES / name), test, root / "metrics" / f"{name}.json", gpu, silent=False)
+        pipeline, corpus = root / PIPELINES / name, root / "corpus" / _domain_of(name).folder.name
+        spacy_evaluate(str(pipeline), corpus / "test.spacy", root / "metrics" / f"{name}.json", gpu, silent=False)
+        test, trained_on = (read_docbin(corpus / f"{split}.spacy") for split in ("test", "train"))
+        write_evaluation_page(spacy.load(pipeline), test, trained_on, root / "metrics" / f"{name}.html", name)
 
 
 @app.command()
@@ -143,7 +147,7 @@ def package(names: list[str], root: Path = Path(), ship: bool = False) -> None:
 
 
 @app.command()
-def smoke(names: list[str], report: Path = typer.Option(), root: Path = Path()) -> None:
+def smoke(names: list[str], report: PathOption, root: Path = Path()) -> None:
     """Check that each wheel installs, loads offline, and finds what its pipeline found before packaging."""
     found = {}
     for name in names:

@@ -23,7 +23,7 @@ def extension_key(name: str, start: int, end: int) -> tuple[Any, ...]:
 
 def add_entities(doc: Doc, found: Sequence[Found]) -> None:
     """Add entities to `doc.ents`. Those already there stay, and win where the two overlap."""
-    if doc.has_annotation("ENT_IOB") and (earlier := doc.ents):
+    if earlier := doc.ents:
         taken = {offset for span in earlier for offset in range(span.start_char, span.end_char)}
         found = [entity for entity in found if taken.isdisjoint(range(entity[0], entity[1]))]
         spans = [*make_spans(doc, found), *doc.ents]  # read again: tokens may have been split

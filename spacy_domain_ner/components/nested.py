@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Self
 
 import srsly
+from ahocorasick_rs import AhoCorasick
 from spacy.language import Language
 from spacy.tokens import Doc, SpanGroup
 from spacy.training import Example
@@ -20,6 +21,7 @@ SPANS_KEY = "nested"
 _LONGEST_PART = 8
 _CACHE_SIZE = 20_000
 _LATIN_RUN = re.compile(r"[a-z0-9]{2}")
+_ALL_HAN = re.compile("[一-鿿]+").fullmatch  # such a name needs no folding
 
 
 @Language.factory("nested_entities", requires=["doc.ents"], assigns=["doc.spans"], default_config={"outer_labels": []})
@@ -38,6 +40,7 @@ class NestedEntities:
         # Folded name: its label ("" for a word that is no entity), and how often it is that where it stands alone.
         self.names: dict[str, tuple[str, float]] = {}
         self._parts: dict[str, list[Found]] = {}
+        self._matcher: AhoCorasick | None = None
 
     def initialize(
         self,
@@ -54,18 +57,20 @@ class NestedEntities:
         records = [Record.from_doc(example.reference) for example in get_examples()]
         records += read_docbin(Path(corpus)) if corpus else []
         mentions = [mention for record in records for mention in record.mentions()]
-        mentions += [(name, label) for label, names in (read_terms(Path(terms)) if terms else {}).items() for name in names]
+        mentions += [
+            (name, label) for label, names in (read_terms(Path(terms)) if terms else {}).items() for name in names
+        ]
         counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
         for name, label in mentions:
             counts[fold_text(name)][label] += 1
         self.names = {
             name: (label, round((count + 1) / (labels.total() + 2), 2))
             for name, labels in counts.items()
-            if len(name) <= _LONGEST_PART
+            if 1 < len(name) <= _LONGEST_PART
             for label, count in labels.most_common(1)
         }
         self.names |= {fold_text(word): ("", 1.0) for word in other_words or ()}
-        self._parts = {}
+        self._parts, self._matcher = {}, None
 
     def __call__(self, doc: Doc) -> Doc:
         text, found = text_of(doc), []
@@ -84,28 +89,35 @@ class NestedEntities:
         return doc
 
     def _find_parts(self, name: str) -> list[Found]:
-        folded, size = fold_text(name), len(name)
-        # best[j]: the score and parts of the best cover of folded[:j]. Fewer, longer and commoner names score more.
-        best: list[tuple[float, list[Found]]] = [(0.0, [])]
-        for j in range(1, size + 1):
-            choice = best[-1]
-            for i in range(max(j - _LONGEST_PART, j == size), j - 1):
-                known = self.names.get(folded[i:j])
-                if known and not (_LATIN_RUN.match(folded, j - 1) or (i and _LATIN_RUN.match(folded, i - 1))):
-                    score = best[i][0] + j - i - 1 + 0.5 * known[1]
-                    if score > choice[0]:
-                        choice = (score, [*best[i][1], (i, j, *known)])
-            best.append(choice)
+        if self._matcher is None:
+            self._matcher = AhoCorasick(list(self.names), store_patterns=False)
+        folded, size = name if _ALL_HAN(name) else fold_text(name), len(name)
+        # The best covers so far, as (end, score, parts), each better than the last. Longer and commoner names score more.
+        covers: list[tuple[int, float, list[Found]]] = [(0, 0.0, [])]
+        for _, i, j in self._matcher.find_matches_as_indexes(folded, overlapping=True):  # in order of their ends
+            if j - i == size or (folded is not name and (_splits_a_code(folded, i) or _splits_a_code(folded, j))):
+                continue
+            label, share = self.names[folded[i:j]]
+            before = len(covers) - 1
+            while covers[before][0] > i:
+                before -= 1
+            _, score, parts = covers[before]
+            score += j - i - 1 + 0.5 * share
+            if score > covers[-1][1]:
+                covers.append((j, score, [*parts, (i, j, label, share)] if label else parts))
         if len(self._parts) >= _CACHE_SIZE:
             self._parts = {}
-        parts = self._parts[name] = [part for part in best[-1][1] if part[2]]
+        parts = self._parts[name] = covers[-1][2]
         return parts
+
+    def __getstate__(self) -> dict[str, Any]:
+        return self.__dict__ | {"_matcher": None}  # it cannot be pickled
 
     def to_bytes(self, **_: Any) -> bytes:
         return srsly.json_dumps(self.names).encode()
 
     def from_bytes(self, data: bytes, **_: Any) -> Self:
-        self.names, self._parts = srsly.json_loads(data), {}  # type: ignore[assignment]
+        self.names, self._parts, self._matcher = srsly.json_loads(data), {}, None  # type: ignore[assignment]
         return self
 
     def to_disk(self, path: Path, **_: Any) -> None:
@@ -114,3 +126,7 @@ class NestedEntities:
 
     def from_disk(self, path: Path, **_: Any) -> Self:
         return self.from_bytes((Path(path) / "names.json").read_bytes())
+
+
+def _splits_a_code(folded: str, edge: int) -> bool:
+    return bool(edge and _LATIN_RUN.match(folded, edge - 1))

@@ -56,7 +56,8 @@ class Recognizer(TrainablePipe):
         self.threshold = threshold
         self.temperature = temperature
         self._initialized_here = False
-        # After a label is added to a trained model: that model, and its labels that no example has shown since.
+        # When a trained model learns more: that model as it was, and its labels that no example has shown since.
+        self._resumed = False
         self._earlier_model: Model | None = None
         self._unshown_labels: set[int] = set()
 
@@ -142,18 +143,23 @@ class Recognizer(TrainablePipe):
 
     def add_label(self, label: str) -> int:
         """Add a label. A trained model keeps its old ones, even if the new examples mark only the new label."""
-        return self._add_label(label, protect_old_labels=self.cfg["trained"])
-
-    def _add_label(self, label: str, protect_old_labels: bool) -> int:
         if label in self.labels:
             return 0
-        if protect_old_labels and not self._unshown_labels:
-            self._earlier_model, self._unshown_labels = copy.deepcopy(self.model), set(range(len(self.labels)))
+        if self.cfg["trained"]:
+            self._protect_old_labels()
+        self._append_label(label)
+        return 1
+
+    def _append_label(self, label: str) -> None:
         if self._initialized_here or self.cfg["trained"]:
             self.model.grow(count_tags(len(self.labels) + 1))
         self.cfg["labels"].append(label)
         self.vocab.strings.add(label)
-        return 1
+
+    def _protect_old_labels(self) -> None:
+        if not self._unshown_labels:
+            self._earlier_model, self._unshown_labels = copy.deepcopy(self.model), set(range(len(self.labels)))
+        self._resumed = True
 
     def update(  # type: ignore[override]
         self,
@@ -169,9 +175,11 @@ class Recognizer(TrainablePipe):
         sentences = split_sentences([text_of(doc) for doc in references])
         if not len(sentences.codes):
             return losses
+        if not (self._initialized_here or self._resumed):
+            self._protect_old_labels()
         for label in _labels_in(references):
-            # A streamed corpus shows `initialize` only its start, so a rare label can turn up here.
-            self._add_label(label, protect_old_labels=not self._initialized_here)
+            if label not in self.labels:  # a streamed corpus shows `initialize` only its start
+                self._append_label(label)
         gold = gold_tags(references, sentences, self.labels)
         self._fill_in_unshown_labels(gold, sentences)
         for windows in batch_windows(sentences, _TRAINING_BUDGET):
@@ -190,9 +198,13 @@ class Recognizer(TrainablePipe):
     def _fill_in_unshown_labels(self, gold: np.ndarray, sentences: Sentences) -> None:
         """Let the earlier model mark the labels that the new examples never use, so they are not unlearned."""
         self._unshown_labels -= set(((gold[gold > 0] - 1) // 2).tolist())
-        if self._unshown_labels and self._earlier_model is not None:
+        if not self._unshown_labels:
+            self._earlier_model = None
+        elif self._earlier_model is not None:
             spans = zip(*self._decode(self._earlier_model, sentences)[:3], strict=True)
-            write_spans(gold, [s for s in spans if s[2] in self._unshown_labels and (gold[s[0] : s[1]] <= OUTSIDE).all()])
+            write_spans(
+                gold, [s for s in spans if s[2] in self._unshown_labels and (gold[s[0] : s[1]] <= OUTSIDE).all()]
+            )
 
 
 def _labels_in(docs: Iterable[Doc]) -> list[str]:

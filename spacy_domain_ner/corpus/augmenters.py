@@ -37,10 +37,10 @@ def _augmenter(vary: Callable[[Record, random.Random], Record], level: float) ->
     rng = random.Random(random.getrandbits(32))  # follows training.seed
 
     def augment(nlp: Language, example: Example) -> Iterator[Example]:
-        # A record cannot say "unknown", so partly labelled examples stay as they are.
-        if rng.random() < level and example.reference.has_annotation("ENT_IOB", require_complete=True):
+        if rng.random() < level:
+            partial = not example.reference.has_annotation("ENT_IOB", require_complete=True)
             record = vary(Record.from_doc(example.reference), rng)
-            example = Example(nlp.make_doc(record.text), record.to_doc(nlp.vocab))
+            example = Example(nlp.make_doc(record.text), record.to_doc(nlp.vocab, partial))
         yield example
 
     return augment

@@ -23,7 +23,9 @@ class Domain:
             self.labels: dict[str, str] = settings["labels"]  # label: meaning
             self.example: str = settings["example"]
         except (json.JSONDecodeError, KeyError) as error:
-            raise InputError(f"{folder}/domain.json must be JSON with description, labels and example: {error}") from None
+            raise InputError(
+                f"{folder}/domain.json must be JSON with description, labels and example: {error}"
+            ) from None
 
     def files(self) -> dict[Path, list[Record]]:
         files = {path: read_markup(path, self.labels) for path in sorted((self.folder / "corpus").glob("*.txt"))}

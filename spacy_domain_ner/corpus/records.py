@@ -1,6 +1,7 @@
 """A labelled text in character offsets, and its conversion to and from spaCy's docs."""
 
 from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -45,16 +46,18 @@ class Record(NamedTuple):
     def from_doc(cls, doc: Doc) -> "Record":
         return cls(text_of(doc), tuple(Entity(span.start_char, span.end_char, span.label_) for span in doc.ents))
 
-    def to_doc(self, vocab: Vocab) -> Doc:
+    def to_doc(self, vocab: Vocab, partial: bool = False) -> Doc:
+        """With `partial`, the text between entities is unknown, and not "no entity"."""
         doc = CharTokenizer(vocab)(self.text)
-        doc.set_ents([Span(doc, *entity) for entity in self.entities])
+        doc.set_ents([Span(doc, *entity) for entity in self.entities], default="missing" if partial else "outside")
         return doc
 
 
-def write_docbin(records: Iterable[Record], path: Path) -> None:
+def write_docbin(records: Iterable[Record], path: Path, partly_labelled: Iterable[Record] = ()) -> None:
     vocab = Vocab()
+    docs = chain((r.to_doc(vocab) for r in records), (r.to_doc(vocab, partial=True) for r in partly_labelled))
     path.parent.mkdir(parents=True, exist_ok=True)
-    DocBin(attrs=["ENT_IOB", "ENT_TYPE"], docs=(record.to_doc(vocab) for record in records)).to_disk(path)
+    DocBin(attrs=["ENT_IOB", "ENT_TYPE"], docs=docs).to_disk(path)
 
 
 def read_docbin(path: Path) -> list[Record]:

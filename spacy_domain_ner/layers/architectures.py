@@ -99,5 +99,8 @@ def build_emissions() -> Model:
 
 
 @registry.layers("spacy_domain_ner.CRF.v1")
-def build_crf() -> Model:
-    return _torch_module("encoders").CRFLayer()
+def build_crf(outside_share: float | None = None) -> Model:
+    """`outside_share` is for partly labelled text: the share of its unlabelled characters that are in no entity."""
+    if outside_share is not None and not 0 < outside_share < 1:
+        raise InputError("The CRF's outside_share must be between 0 and 1.")
+    return _torch_module("encoders").CRFLayer(outside_share=outside_share)

@@ -10,16 +10,23 @@ from spacy_transformers.layers.transformer_model import huggingface_from_pretrai
 from thinc.api import Optimizer
 from torch import Tensor
 from torch.nn.functional import pad
+from transformers import AttentionInterface, AttentionMaskInterface
+from transformers.masking_utils import sdpa_mask
 
 from ..errors import InputError
+from ..nn.dropout import Dropout
 from ..nn.embeddings import TABLE_SIZE
-from ..nn.precision import bf16_if_fast, int8_copy, int8_is_fast
+from ..nn.precision import attention_in_fp32, bf16_if_fast, int8_copy, int8_is_fast
 from ..tagging.characters import fold
 from .batch import Setup
 from .shims import FusedAdamShim
 from .wrapper import Inputs, TorchLayer
 
 _NEIGHBOURS = 8
+_ATTENTION = "domain_ner_attention"
+
+AttentionInterface.register(_ATTENTION, attention_in_fp32)
+AttentionMaskInterface.register(_ATTENTION, sdpa_mask)
 
 
 class BertShim(FusedAdamShim, HFShim):
@@ -31,6 +38,11 @@ class BertShim(FusedAdamShim, HFShim):
 
     def hold(self, loaded: HFObjects) -> None:
         self._hfmodel, self._model, self._optimizer, self.int8 = loaded, loaded.transformer, None, None
+        if self._model is not None:
+            self._model.set_attn_implementation(_ATTENTION)
+            for name, part in list(self._model.named_modules()):
+                if isinstance(part, torch.nn.Dropout):
+                    self._model.set_submodule(name, Dropout(part.p).train(part.training))
 
     def finish_update(self, optimizer: Optimizer) -> None:
         super().finish_update(optimizer)

@@ -67,5 +67,5 @@ class CRFLayer(TorchLayer):
         if inputs.gold is None:
             return inputs.vectors, None
         allowed = allowed_tags(inputs.gold.numpy(force=True), self.module.num_tags)  # (B, T, K)
-        loss = self.module.loss(inputs.vectors, inputs.mask, torch.as_tensor(allowed, device=inputs.mask.device))
-        return inputs.vectors, loss
+        on_device = torch.as_tensor(allowed, device=inputs.mask.device)
+        return inputs.vectors, self.module.loss(inputs.vectors, inputs.mask, on_device, self.settings["outside_share"])

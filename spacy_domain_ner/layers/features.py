@@ -102,6 +102,6 @@ def _existing(path: Path | None, setting: str) -> Path:
     if path is None or not path.is_file():
         raise InputError(
             f"The pretrained file for initialize.components.ner.{setting} ({path}) does not exist. "
-            "Make it with `spacy project run pretrain`, or set that path."
+            "Make it with `spacy project run vectors` and `spacy project run pretrain`, or set that path."
         )
     return path

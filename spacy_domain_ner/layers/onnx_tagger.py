@@ -13,7 +13,7 @@ from .batch import Batch
 
 
 class OnnxTagger(Model[Batch, Batch]):
-    """Its attrs hold the serialised graph and the CRF's transition scores."""
+    """Its attrs hold the serialised graph, the CRF's transition scores, and the config of its trainable form."""
 
     def __init__(self) -> None:
         super().__init__("onnx_tagger", _forward, init=_refuse_training)
@@ -38,4 +38,5 @@ def _session(graph: bytes, process_id: int) -> onnxruntime.InferenceSession:
     """Sessions live outside the model because they can be neither pickled nor used across a fork."""
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
+    options.log_severity_level = 3  # it would warn of the scales that only `dequantized_weights` reads
     return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])

@@ -8,6 +8,7 @@ from thinc.api import Model, Optimizer, torch2xp, xp2torch
 from torch import Tensor
 
 from ..errors import InputError, TrainingDiverged
+from ..nn.dropout import drop
 from ..nn.precision import bf16_if_fast
 from .batch import Batch, Setup
 from .shims import FusedAdamShim, ModuleShim
@@ -70,7 +71,7 @@ def _forward_layer(layer: TorchLayer, batch: Batch, is_train: bool) -> tuple[Bat
     with torch.set_grad_enabled(is_train), bf16_if_fast(device, is_train and layer.trains_in_bf16):
         vectors = incoming
         if is_train and layer.drops_input and batch.dropout:
-            vectors = vectors * (torch.rand_like(vectors).ge_(batch.dropout) / (1 - batch.dropout))
+            vectors = drop(vectors, batch.dropout)
         output, loss = layer.run(Inputs(codes, codes > 0, vectors, gold))
         output = torch.cat([incoming, output.float()], dim=2) if layer.appends else output.float().contiguous()
 

@@ -8,6 +8,7 @@ import torchcrf
 from torch import Tensor
 
 from ..tagging.lattice import Lattice
+from ..tagging.prior import weigh_unlabelled
 
 
 class LegalCRF(torchcrf.CRF):
@@ -22,9 +23,19 @@ class LegalCRF(torchcrf.CRF):
         closing = torch.nn.functional.pad(self.end_transitions, (0, 1))  # (K + 1,)
         return torch.cat([rows, closing[:, None]], dim=1)
 
-    def loss(self, emissions: Tensor, mask: Tensor, allowed: Tensor) -> Tensor:
-        """Minus the log probability of the paths through `allowed` tags (B, T, K), summed over the batch."""
-        return _NegativeLogLikelihood.apply(emissions[mask], self.transition_scores(), mask.sum(1), allowed[mask])
+    def set_transition_scores(self, scores: Tensor) -> None:
+        parts = {"transitions": scores[:-1, :-1], "start_transitions": scores[-1, :-1]}
+        self.load_state_dict(parts | {"end_transitions": scores[:-1, -1]})
+
+    def loss(self, emissions: Tensor, mask: Tensor, allowed: Tensor, outside_share: float | None = None) -> Tensor:
+        """Minus the log probability of the paths through `allowed` tags (B, T, K), summed over the batch.
+
+        `outside_share` is a prior: the share of the unlabelled characters that are in no entity.
+        """
+        inputs = [emissions[mask], self.transition_scores(), mask.sum(1), allowed[mask]]
+        if outside_share is not None:
+            inputs[-1] = torch.from_numpy(weigh_unlabelled(*_to_numpy(*inputs), share=outside_share))
+        return _NegativeLogLikelihood.apply(*inputs)
 
     def marginals(self, emissions: Tensor, mask: Tensor) -> Tensor:
         """(B, T, K) each tag's probability, 0 in the padding."""

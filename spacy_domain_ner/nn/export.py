@@ -3,12 +3,12 @@
 Every scale is fixed at export, so a text's scores are exactly the same in any batch.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
 import torch
-from onnx import TensorProto, helper, numpy_helper
+from onnx import TensorProto, helper, load_from_string, numpy_helper
 from torch import Tensor, nn
 
 from .dilated import DilatedCNN
@@ -35,19 +35,19 @@ class _Graph:
         self.nodes.append(helper.make_node(operator, names, [f"output{len(self.nodes)}"], **attributes))
         return self.nodes[-1].output[0]
 
-    def weights(self, name: str, layer: Any) -> tuple[str, str]:
-        """A layer's weights as int8, and one scale for each output channel."""
+    def weights(self, name: str, layer: Any) -> tuple[str, str, np.ndarray]:
+        """The names of a layer's int8 weights and of their scales, and those scales: one for each output channel."""
         weight = layer.weight.numpy(force=True)
         scales = np.abs(weight).reshape(len(weight), -1).max(axis=1).clip(1e-8) / _WEIGHT_LIMIT
         weight = weight.reshape(*weight.shape[:2], 1, -1)  # (H, W, 1, taps)
         quantized = np.round(weight / scales[:, None, None, None]).astype(np.int8)
-        return self.constant(quantized, f"{name}.weight"), self.constant(scales, f"{name}.weight.scale")
+        return self.constant(quantized, f"{name}.weight"), self.constant(scales, f"{name}.weight.scale"), scales
 
     def convolve(self, name: str, layer: Any, source: tuple[str, float, int], output_scale: float) -> str:
         """Convolve (B, 1, T, W). The output's zero point of 0 is the ReLU."""
         values, scale, zero = source
-        weight, weight_scales = self.weights(name, layer)
-        bias_scales = scale * numpy_helper.to_array(self.constants[-1])
+        weight, weight_scales, scale_values = self.weights(name, layer)
+        bias_scales = scale * scale_values
         bias = np.round(layer.bias.numpy(force=True) / bias_scales).astype(np.int32)
         self.constant(bias_scales, f"{name}.bias.scale")
         dilation = layer.dilation[1] if isinstance(layer, nn.Conv2d) else 0
@@ -86,7 +86,7 @@ def export_small_model(
         hidden = graph.add("QLinearAdd", *terms, np.float32(sum_scale), np.uint8(0), domain="com.microsoft")
         scale = sum_scale
 
-    weight, weight_scales = graph.weights("emissions", emissions)
+    weight, weight_scales, _ = graph.weights("emissions", emissions)
     matrix = graph.add("Transpose", graph.add("Squeeze", weight, [2, 3]))  # (H, K)
     bias = graph.constant(emissions.bias.numpy(force=True), "emissions.bias")
     operands = (graph.add("Squeeze", hidden, [1]), matrix, np.float32(scale), weight_scales, np.uint8(0), np.int8(0))
@@ -117,8 +117,10 @@ def _embed(graph: _Graph, codes: str, chars: CharEmbedding, bigrams: BigramEmbed
 
 
 @torch.no_grad()
-def _activation_scales(chars: CharEmbedding, bigrams: BigramEmbedding, cnn: DilatedCNN, samples: Iterable[Tensor]) -> Any:
-    """An iterator over the scales of the projection, then of each convolution's update and sum."""
+def _activation_scales(
+    chars: CharEmbedding, bigrams: BigramEmbedding, cnn: DilatedCNN, samples: Iterable[Tensor]
+) -> Iterator[float]:
+    """The scales of the projection, then of each convolution's update and sum."""
     seen = []
     for codes in samples:
         stages = cnn.stages(torch.cat([chars(codes), bigrams(codes)], dim=2), codes > 0)
@@ -129,8 +131,6 @@ def _activation_scales(chars: CharEmbedding, bigrams: BigramEmbedding, cnn: Dila
 
 def dequantized_weights(graph: bytes) -> dict[str, Tensor]:
     """The exported weights as floats again, so that training can go on from a shipped model."""
-    from onnx import load_from_string
-
     arrays = {item.name: numpy_helper.to_array(item) for item in load_from_string(graph).graph.initializer}
     weights = {"rows": arrays["rows"].astype(np.int64), "emissions.bias": arrays["emissions.bias"].copy()}
     for name in [name.removesuffix(".scale") for name in arrays if name.endswith(".scale")]:

@@ -11,7 +11,10 @@ _LABEL_WIDTH = 32
 
 
 class Imseq2seq(nn.Module):
-    """With `preliminary` off it is plain seq2seq: the decoder sees the sentence only through one vector."""
+    """The decoder's output is added to the preliminary scores, so it has only to learn corrections to them.
+
+    With `preliminary` off it is plain seq2seq: the decoder sees the sentence only through one vector.
+    """
 
     def __init__(self, input_width: int, width: int, n_tags: int, preliminary: bool, teacher_forcing: float) -> None:
         super().__init__()
@@ -30,25 +33,28 @@ class Imseq2seq(nn.Module):
         rows = torch.arange(len(mask), device=mask.device)
         semantic = torch.cat([rightward[rows, mask.sum(1) - 1], leftward[:, 0]], dim=1)  # (B, H)
         context = semantic[:, None].expand_as(encoded)  # (B, T, H)
+        scores = encoded.new_zeros((*mask.shape, self.output.out_features))  # (B, T, K)
         if self.preliminary is not None:
-            scores = self.preliminary(encoded)  # (B, T, K)
+            scores = self.preliminary(encoded)
             context = torch.cat([context, scores], dim=2)  # (B, T, H + K)
         if gold is None or not self.training:
-            return self._decode_stepwise(semantic, context, None)[0], None
+            return self._decode_stepwise(semantic, context, scores, None)[0], None
 
         # Which labels are fed back depends on earlier steps, but has no gradient. So find them first, and then
         # run the same steps as one fused LSTM call, which is far quicker to differentiate than a loop.
         forced = gold.masked_fill(torch.rand(gold.shape, device=gold.device) >= self.teacher_forcing, UNKNOWN)
         with torch.no_grad():
-            _, previous = self._decode_stepwise(semantic, context, forced)
+            _, previous = self._decode_stepwise(semantic, context, scores, forced)
         inputs = torch.cat([self.previous_labels(previous), context], dim=2)
         states, _ = self.decoder(inputs, (semantic[None], semantic[None]))  # (B, T, H)
         if self.preliminary is None:
             return self.output(states), None
         loss = nn.functional.cross_entropy(scores[mask], gold[mask], ignore_index=UNKNOWN, reduction="sum")
-        return self.output(states), loss
+        return scores + self.output(states), loss
 
-    def _decode_stepwise(self, semantic: Tensor, context: Tensor, forced: Tensor | None) -> tuple[Tensor, Tensor]:
+    def _decode_stepwise(
+        self, semantic: Tensor, context: Tensor, scores: Tensor, forced: Tensor | None
+    ) -> tuple[Tensor, Tensor]:
         """Emissions (B, T, K), and the previous label fed to each step (B, T)."""
         input_weights, state_weights, input_bias, state_bias = self.decoder.parameters()
         from_labels = self.previous_labels.weight @ input_weights[:, :_LABEL_WIDTH].T  # (K + 1, 4H)
@@ -62,7 +68,7 @@ class Imseq2seq(nn.Module):
             admit, retain, candidate, reveal = gates.chunk(4, dim=1)
             cell = retain.sigmoid() * cell + admit.sigmoid() * candidate.tanh()
             state = reveal.sigmoid() * cell.tanh()
-            emissions.append(self.output(state))
+            emissions.append(scores[:, step] + self.output(state))
             fed.append(previous)
             own = emissions[-1].argmax(1)
             previous = 1 + (own if forced is None else torch.where(forced[:, step] == UNKNOWN, own, forced[:, step]))

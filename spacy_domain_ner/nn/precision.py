@@ -52,3 +52,12 @@ def int8_copy(module: nn.Module) -> nn.Module:
     replacements: dict[int, object] = {id(parameter): parameter for parameter in module.parameters()}
     replacements |= {id(part): Int8Linear(part) for part in module.modules() if isinstance(part, nn.Linear)}
     return copy.deepcopy(module, replacements).eval()
+
+
+def attention_in_fp32(
+    module: nn.Module, query: Tensor, key: Tensor, value: Tensor, mask: Tensor | None, **_: object
+) -> tuple[Tensor, None]:
+    """Transformers' attention interface. On a CPU, bf16 attention compiles kernels anew for each sentence length."""
+    with torch.autocast(query.device.type, enabled=query.is_cuda and torch.is_autocast_enabled("cuda")):
+        mixed = nn.functional.scaled_dot_product_attention(query.float(), key.float(), value.float(), mask)
+    return mixed.transpose(1, 2), None  # (B, T, heads, H)

@@ -25,7 +25,7 @@ class Lattice:
         emissions: np.ndarray,  # (N, K) sentences end to end
         transitions: np.ndarray,  # (K + 1, K + 1) index K is the sentence's edge
         lengths: np.ndarray,  # (S,)
-        allowed: np.ndarray | None = None,  # (N, K) keeps only the paths through these tags
+        allowed: np.ndarray | None = None,  # (N, K) weighs the paths through each tag; 0 rules them out
     ) -> None:
         weights = np.exp(transitions, dtype=np.float64) * _legal_transitions(emissions.shape[1])
         self.moves, self.opening, self.closing = weights[:-1, :-1], weights[-1, :-1], weights[:-1, -1]

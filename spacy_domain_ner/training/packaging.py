@@ -92,7 +92,9 @@ def smoke_test(folder: Path, wheels: Path, text: str) -> list[list[str]]:
         subprocess.run([sys.executable, *install, "--target", scratch, folder.name, "spacy-domain-ner"], check=True)
         offline = os.environ | {"PYTHONPATH": scratch, "HF_HUB_OFFLINE": "1", "HF_HOME": str(Path(scratch, "empty"))}
         installed, original = (
-            json.loads(subprocess.check_output([sys.executable, "-c", _PRINT_ENTITIES, name, text], env=offline, cwd=scratch))
+            json.loads(
+                subprocess.check_output([sys.executable, "-c", _PRINT_ENTITIES, name, text], env=offline, cwd=scratch)
+            )
             for name in (folder.name, str(folder.resolve()))
         )
     if installed != original:

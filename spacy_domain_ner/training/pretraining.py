@@ -28,9 +28,13 @@ def write_char_vectors(bert: str, path: Path) -> None:
     table = table - table.mean(axis=0)
     vectors = table @ np.linalg.svd(table, full_matrices=False).Vh[:_VECTOR_WIDTH].T  # (V, W)
     vectors /= np.sqrt(vectors.std(axis=0))  # keeps the first few components from drowning the rest
+    save_char_vectors(path, codes, vectors * (_VECTOR_SPREAD / vectors.std()))
+
+
+def save_char_vectors(path: Path, codes: np.ndarray, vectors: np.ndarray) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("wb") as file:
-        np.savez(file, codes=codes, vectors=vectors * (_VECTOR_SPREAD / vectors.std()))
+        np.savez(file, codes=codes, vectors=vectors)
 
 
 def train_language_model(texts: Sequence[str], char_vectors: Path, path: Path, steps: int, width: int = 128) -> None:

@@ -22,8 +22,11 @@ def staged(destination: Path) -> Iterator[Path]:
 
 
 def train_staged(config: Path, destination: Path, overrides: dict[str, Any], gpu: int = -1) -> None:
-    """Run `spacy train`, which on its own would delete the earlier model first, and keep its best model."""
+    """Run `spacy train`, which on its own would delete the earlier model first, and keep its last model.
+
+    The learning rate ends at zero, so choosing among checkpoints would only fit the dev set's noise.
+    """
     with staged(destination) as new:
         checkpoints = new.with_name("checkpoints")
         train(config, checkpoints, use_gpu=gpu, overrides=overrides)
-        shutil.move(checkpoints / "model-best", new)
+        shutil.move(checkpoints / "model-last", new)
