@@ -14,8 +14,9 @@ from .evaluate import evaluate
 from .extract import extract
 from .graph import graph
 from .suggest import suggest
+from .train import train
 
-COMMANDS: list[Callable[..., None]] = [extract, graph, convert, suggest, evaluate]
+COMMANDS: list[Callable[..., None]] = [extract, graph, convert, train, suggest, evaluate]
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
