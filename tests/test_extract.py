@@ -1,5 +1,6 @@
 """The extract command, and the functions behind it."""
 
+import re
 import shutil
 import sys
 
@@ -121,6 +122,14 @@ def test_the_table_for_terminals(capsys, tmp_path):
     results = [r._replace(passage=r.passage._replace(source="[red]\x1b")) for r in extract(tmp_path, pipeline("hazop"))]
     print_table(results)
     assert " ".join(capsys.readouterr().out.split()) == "entity label source location 分离器 EQU [red] line 1"
+
+
+def test_the_python_example_in_the_docs(tmp_path, monkeypatch, capsys):
+    shutil.copytree(SAMPLES, tmp_path / "samples")
+    monkeypatch.chdir(tmp_path)
+    page = (SAMPLES.parent / "docs" / "extract.md").read_text(encoding="utf-8")
+    exec(re.search("```python\n(.*?)```", page, re.DOTALL)[1], {})
+    assert "('P-101A', 'EQU')" in capsys.readouterr().out and (tmp_path / "found.xlsx").is_file()
 
 
 def test_help():

@@ -7,7 +7,7 @@ import shutil
 
 import networkx as nx
 import pytest
-from fixtures.pipelines import FIXTURES, LOG, REPORT, WORKSHEET, marked, run
+from fixtures.pipelines import FIXTURES, LOG, REPORT, WORKSHEET, marked, pipeline, run
 
 from spacy_domain_ner.documents import read_passages
 from spacy_domain_ner.graph import build_graph, write_graph
@@ -15,12 +15,13 @@ from spacy_domain_ner.graph import build_graph, write_graph
 ROOT = FIXTURES.parents[1]
 
 
-@pytest.fixture(scope="module")
-def graphs(tmp_path_factory):
+@pytest.fixture(scope="module", params=["rules", "shipped"])
+def graphs(request, tmp_path_factory):
     """A folder with the graph of each sample, as the docs make them."""
     folder = tmp_path_factory.mktemp("graphs")
     for domain, sample in {"hazop": WORKSHEET, "hotrolling": LOG, "accident": REPORT}.items():
-        assert run("graph", sample, "-o", folder / "graphs" / domain, domain=domain).exit_code == 0
+        name = domain if request.param == "shipped" else pipeline(domain)
+        assert run("graph", sample, "-o", folder / "graphs" / domain, "--pipeline", name).exit_code == 0
     return folder
 
 
@@ -105,6 +106,7 @@ def test_a_sheet_with_no_node_is_one(tmp_path):
             "⟦辊印|DEF⟧呈⟦点状|SHA⟧或⟦条状|SHA⟧。⟦压痕|DEF⟧位于⟦钢卷|OBJ⟧⟦底部|POS⟧",
             "辊印>点状 辊印>条状 压痕>钢卷 压痕>底部",
         ),
+        ("⟦带钢|OBJ⟧⟦边部|POS⟧无⟦裂纹|DEF⟧，⟦轧辊|OBJ⟧未见⟦剥落|DEF⟧", ""),
         ("⟦工作辊|OBJ⟧的⟦凸度|IND⟧和⟦辊径|PAR⟧", "凸度>工作辊 辊径>工作辊"),
         ("⟦活套|OBJ⟧导致⟦拉窄|DEF⟧，⟦测厚仪|OBJ⟧测得的⟦厚度|PAR⟧。更换⟦轧辊|OBJ⟧。⟦裂纹|DEF⟧消失", ""),
     ],
