@@ -82,7 +82,8 @@ def map_on_ray(function: Callable[[In], Out], batches: Iterator[In], address: st
             dataset = ray.data.from_items(rows, override_num_blocks=len(rows))
             dataset.context.enable_progress_bars = False
             dataset.context.execution_options.preserve_order = True
-            mapped = dataset.map(_call_on_ray, fn_args=[shared])
+            call: Callable[..., Any] = _call_on_ray  # Ray's own annotation forgets `fn_args`
+            mapped = dataset.map(call, fn_args=[shared])
             yield from (pickle.loads(row["data"]) for row in mapped.iter_rows())
     finally:
         if ours:
