@@ -10,6 +10,12 @@ vars:
   step: python -m spacy_domain_ner.workflow
   pipelines: zh_hotrolling_ner zh_hazop_ner zh_hazop_ner_trf zh_accident_ner
   fast_pipelines: zh_hotrolling_ner_sm zh_hazop_ner_sm zh_accident_ner_sm
+  # For the compare workflow: labelled files in any format, and names from configs/variants.yml.
+  compare_train: corpus/hotrolling/train.spacy
+  compare_tests: corpus/hotrolling/test.spacy
+  compare_models: hotrolling
+  compare_steps: 800
+  compare_output: metrics/compare
   quick_pipelines: zh_hotrolling_ner zh_hazop_ner zh_accident_ner
   quick_steps: --training.max_steps 200 --training.eval_frequency 200 --training.optimizer.learn_rate.warmup_steps 10
   quick_bert: --components.ner.model.layers.1_bert.depth 2 --components.ner.model.layers.1_bert.frozen_layers 1
@@ -24,6 +30,7 @@ workflows:
      package-fast, smoke-fast]
   quick: [quick-prepare, quick-train, quick-package]
   check-labels: [vectors, crossvalidate]
+  compare: [convert, vectors, pretrain, compare-models]
 
 commands:
   - name: convert
@@ -288,3 +295,9 @@ commands:
       - "${vars.step} crossvalidate assets/accident configs/small.cfg metrics/disputed/accident.json --paths.char_vectors pretrained/chars.npz --training.max_steps 500"
     deps: [assets/hotrolling/corpus, assets/hazop/corpus, assets/accident/corpus, pretrained/chars.npz]
     outputs: [metrics/disputed]
+
+  - name: compare-models
+    help: Train the papers' models with one budget, and write a table and plots. Finished runs are kept
+    script:
+      - "${vars.step} compare ${vars.compare_train} ${vars.compare_tests} --models ${vars.compare_models} --steps ${vars.compare_steps} --output ${vars.compare_output} --bert ${vars.bert} --gpu ${vars.gpu}"
+    deps: [pretrained/chars.npz, pretrained/elmo.pt]

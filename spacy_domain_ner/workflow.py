@@ -14,8 +14,12 @@ import typer
 from spacy.cli._util import parse_config_overrides, setup_gpu, show_validation_error
 from spacy.cli.evaluate import evaluate as spacy_evaluate
 
+from .comparison.report import write_report
+from .comparison.runs import Trial, run_all
+from .comparison.variants import expand_groups, variant_config
 from .corpus.audit import audit as audit_splits
 from .corpus.domain import SPLITS, Domain, split_records
+from .corpus.formats import read_labelled
 from .corpus.pool import varied_texts
 from .corpus.records import read_docbin, write_docbin
 from .corpus.terms import read_terms
@@ -154,6 +158,33 @@ def smoke(names: list[str], report: PathOption, root: Path = Path()) -> None:
         found[name] = packaging.smoke_test(root / PIPELINES / name, root / "packages", _domain_of(name).example)
         print(name, *(f"{text}|{label}" for text, label in found[name]))
     _write_json(report, found)
+
+
+@app.command()
+def variant(name: str, output: Path) -> None:
+    """Write the whole config of a model in configs/variants.yml, for `spacy train`."""
+    variant_config(name).to_disk(output, interpolate=False)
+
+
+@app.command()
+def compare(
+    train: Path,
+    tests: list[Path],
+    output: PathOption,
+    models: Annotated[str, typer.Option(help="Names from configs/variants.yml, with commas between.")] = "hotrolling",
+    steps: int = 800,
+    seeds: int = 3,
+    bert: str = "google-bert/bert-base-chinese",
+    pretrained: Path = Path("pretrained"),
+    gpu: int = -1,
+    jobs: int = 1,
+) -> None:
+    """Train each model on one labelled file, score it on the others, and write a table and plots."""
+    names = expand_groups(models.split(","))
+    paths = {"bert": bert, "char_vectors": str(pretrained / "chars.npz"), "language_model": str(pretrained / "elmo.pt")}
+    by_name = {f"{path.parent.name}/{path.stem}": read_labelled(path) for path in tests}
+    trial = Trial(read_labelled(train), by_name, steps, seeds, paths, gpu)
+    print(write_report(run_all(names, trial, output / "runs", jobs), output))
 
 
 def _domain_of(name: str) -> Domain:

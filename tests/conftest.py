@@ -1,6 +1,8 @@
 """Tiny models, trained once through the real configs on a toy corpus. Nothing is downloaded."""
 
 import random
+import subprocess
+import sys
 from functools import cache
 from pathlib import Path
 
@@ -141,3 +143,9 @@ def entities(doc):
 
 def confidences(doc):
     return [span._.confidence for span in doc.ents]
+
+
+def run_spacy(*arguments, overrides=()):
+    options = [part for key, value in dict(overrides).items() for part in (f"--{key}", value)]
+    command = [sys.executable, "-m", "spacy", *map(str, [*arguments, *options])]
+    return subprocess.run(command, capture_output=True, text=True)

@@ -1,12 +1,9 @@
 """Training through spaCy's own commands, and what happens when it goes wrong."""
 
-import subprocess
-import sys
-
 import pytest
 import spacy
 import torch
-from conftest import ROOT, entities, toy_lines
+from conftest import ROOT, entities, run_spacy, toy_lines
 from spacy.training import Example
 from thinc.api import Adam, fix_random_seed
 
@@ -23,12 +20,6 @@ SMALL = ROOT / "configs" / "small.cfg"
 def examples_of(nlp, lines):
     records = map(parse_markup, lines)
     return [Example(nlp.make_doc(record.text), record.to_doc(nlp.vocab)) for record in records]
-
-
-def run_spacy(*arguments, overrides=()):
-    options = [part for key, value in dict(overrides).items() for part in (f"--{key}", value)]
-    command = [sys.executable, "-m", "spacy", *map(str, [*arguments, *options])]
-    return subprocess.run(command, capture_output=True, text=True)
 
 
 def test_every_model_learns(tiny):

@@ -63,4 +63,4 @@ def test_every_workflow_makes_its_inputs_before_it_needs_them():
         for command in map(commands.get, names):
             for needed in command.get("deps", ()):
                 assert needed in made or needed.startswith(("assets", "configs", "spacy_domain_ner")), command["name"]
-            made.update(command["outputs"])
+            made.update(command.get("outputs", ()))

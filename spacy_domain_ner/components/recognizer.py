@@ -26,7 +26,7 @@ from .gold import gold_tags
 from .tokenizer import text_of
 
 FORMAT_VERSION = 1
-_PREDICTION_BUDGET = 1024  # padded characters in one call of the network
+_PREDICTION_BUDGETS = {"cpu": 1024, "gpu": 16384}  # padded characters in one call of the network
 _TRAINING_BUDGET = 4096
 
 # Not Tagger.v1: spaCy would merge a default's layers into the layers of every config that uses that name.
@@ -89,7 +89,7 @@ class Recognizer(TrainablePipe):
         if not len(sentences.codes):
             return Spans(*np.zeros((4, 0), dtype=np.int64))
         emissions = None
-        for windows in batch_windows(sentences, _PREDICTION_BUDGET):
+        for windows in batch_windows(sentences, _PREDICTION_BUDGETS[model.ops.device_type]):
             scored = model.predict(Batch(windows.codes))
             if emissions is None:
                 emissions = np.empty((len(sentences.codes), scored.vectors.shape[2]), dtype=np.float32)  # (N, K)

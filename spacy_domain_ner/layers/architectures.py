@@ -60,6 +60,11 @@ def build_bigrams(rows: int = 32749, width: int = 32) -> Model:
     return _torch_module("features").BigramsLayer(rows=rows, width=width)
 
 
+@registry.layers("spacy_domain_ner.NgramScores.v1")
+def build_ngram_scores(rows: int = 524_287) -> Model:
+    return _torch_module("features").NgramScoresLayer(rows=rows)
+
+
 @registry.layers("spacy_domain_ner.WordBoundaries.v1")
 def build_word_boundaries(width: int = 20) -> Model:
     return _torch_module("features").WordBoundariesLayer(width=width)

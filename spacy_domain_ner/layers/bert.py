@@ -12,6 +12,7 @@ from torch import Tensor
 from torch.nn.functional import pad
 from transformers import AttentionInterface, AttentionMaskInterface
 from transformers.masking_utils import sdpa_mask
+from transformers.utils import logging
 
 from ..errors import InputError
 from ..nn.dropout import Dropout
@@ -98,6 +99,7 @@ def load_bert(name: str | None) -> tuple[HFObjects, np.ndarray]:
     """A pretrained BERT, and the id it reads for each code point."""
     if not name:
         raise InputError("Set initialize.components.ner.bert to a BERT's name or folder.")
+    logging.set_verbosity_error()  # it would list the pretraining heads, which we leave out on purpose
     try:
         # Dropout on attention weights would cost a sixth of a training step on a CPU.
         loaded = huggingface_from_pretrained(name, {}, {"attention_probs_dropout_prob": 0.0})

@@ -13,6 +13,7 @@ from torch import Tensor
 from ..errors import InputError
 from ..nn.elmo import ELMo
 from ..nn.embeddings import BigramEmbedding, CharEmbedding
+from ..nn.ngrams import NgramScores
 from ..tagging.characters import text_from_codes
 from .batch import Setup
 from .wrapper import Inputs, TorchLayer
@@ -44,6 +45,15 @@ class CharVectorsLayer(FeatureLayer):
 
 class BigramsLayer(FeatureLayer):
     module_class = BigramEmbedding
+
+
+class NgramScoresLayer(FeatureLayer):
+    module_class = NgramScores
+    appends = False
+    needs_tags = True
+
+    def build(self, input_width: int, setup: Setup) -> None:
+        self.shim.build(n_tags=setup.n_tags, **self.settings)
 
 
 class ELMoLayer(FeatureLayer):
