@@ -3,6 +3,7 @@
 import pytest
 import spacy
 import torch
+from transformers import BertConfig, BertModel
 
 from spacy_domain_ner.layers.batch import Batch
 from spacy_domain_ner.nn.bilstm import BiLSTM
@@ -10,7 +11,7 @@ from spacy_domain_ner.nn.dcnn import DCNN
 from spacy_domain_ner.nn.dilated import DilatedCNN
 from spacy_domain_ner.nn.elmo import BiLM, ELMo
 from spacy_domain_ner.nn.imseq2seq import Imseq2seq
-from spacy_domain_ner.nn.precision import Int8Linear
+from spacy_domain_ner.nn.int8_bert import Int8Bert
 from spacy_domain_ner.tagging.characters import folded_codes
 
 MASK = torch.arange(9) < torch.tensor([[9], [4]])
@@ -78,8 +79,13 @@ def test_word_boundaries_follow_the_paper(trained):
     assert (embedded == layer.module.weight.detach().numpy()[[1, 2, 3, 0, 1, 3]]).all()
 
 
-def test_int8_is_close_to_float_and_independent_of_the_batch(vectors):
-    linear = torch.nn.Linear(6, 4)
-    quantized = Int8Linear(linear)
-    torch.testing.assert_close(quantized(vectors), linear(vectors), atol=0.03, rtol=0)
-    assert torch.equal(quantized(torch.cat([vectors, 50 * vectors]))[:2], quantized(vectors))
+def test_int8_bert_is_close_to_float_and_independent_of_the_batch():
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 64}
+    bert = BertModel(BertConfig(vocab_size=20, initializer_range=0.2, **sizes)).eval()
+    for parameter in bert.parameters():
+        parameter.data += 0.1 * torch.randn(parameter.shape)  # so that biases count too
+    ids, lengths, int8 = torch.randint(20, (2, 9)), torch.tensor([9, 4]), Int8Bert()
+    together, alone = int8(bert, ids, lengths), int8(bert, ids[1:, :4], lengths[1:])
+    torch.testing.assert_close(alone, bert(ids[1:, :4]).last_hidden_state, atol=0.15, rtol=0)
+    torch.testing.assert_close(together[1:, :4], alone)

@@ -51,6 +51,11 @@ def test_the_default_model_trains_from_python():
     assert entities(nlp("更换  离心泵的轴承")) == [(4, 7, "EQU"), (8, 10, "EQU")]
 
 
+def test_a_trained_pipeline_makes_its_own_optimizer(trained):
+    nlp = spacy.load(trained("small"))
+    assert nlp.update(examples_of(nlp, toy_lines(4)), sgd=nlp.resume_training())["ner"] < 0.1
+
+
 def test_training_resumes_from_a_sourced_component(trained, tiny_overrides, tmp_path):
     config = spacy.util.load_config(SMALL)
     config["components"]["ner"] = {"source": str(trained("bert_imseq2seq"))}
@@ -79,8 +84,8 @@ def test_unlabelled_characters_are_not_learned_as_outside(trained):
     nlp = spacy.load(trained("small"))
     losses = {}
     for default in ("missing", "outside"):
-        reference = nlp.make_doc("甲醇进入离心泵")
-        reference.set_ents([reference.char_span(0, 2, "MAT")], default=default)
+        reference = nlp.make_doc("甲醇进入离心泵，检查阀门")
+        reference.set_ents([reference.char_span(0, 2, "MAT"), reference.char_span(10, 12, "EQU")], default=default)
         losses[default] = nlp.update([Example(nlp.make_doc(reference.text), reference)], sgd=False)["ner"]
     assert losses["missing"] < 0.05 < 0.5 < losses["outside"]
 

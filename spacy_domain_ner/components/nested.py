@@ -92,7 +92,7 @@ class NestedEntities:
         if self._matcher is None:
             self._matcher = AhoCorasick(list(self.names), store_patterns=False)
         folded, size = name if _ALL_HAN(name) else fold_text(name), len(name)
-        # The best covers so far, as (end, score, parts), each better than the last. Longer and commoner names score more.
+        # Ever better covers, as (end, score, parts). Longer and commoner names score more.
         covers: list[tuple[int, float, list[Found]]] = [(0, 0.0, [])]
         for _, i, j in self._matcher.find_matches_as_indexes(folded, overlapping=True):  # in order of their ends
             if j - i == size or (folded is not name and (_splits_a_code(folded, i) or _splits_a_code(folded, j))):

@@ -1,7 +1,8 @@
 """The one trainable component, which serves every model."""
 
 import copy
-from collections.abc import Callable, Iterable, Sequence
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -16,18 +17,17 @@ from thinc.api import Model, Optimizer
 
 from ..errors import InputError, TrainingDiverged
 from ..layers.batch import Batch, Setup
-from ..tagging.characters import SPACE, text_from_codes
-from ..tagging.decoding import Spans, decode
-from ..tagging.lattice import Lattice
+from ..tagging.characters import text_from_codes
 from ..tagging.tags import OUTSIDE, count_tags, write_spans
 from ..tagging.windows import Sentences, batch_windows, split_sentences
 from .entities import Found, add_entities
 from .gold import gold_tags
+from .reading import Reading
 from .tokenizer import text_of
 
 FORMAT_VERSION = 1
-_PREDICTION_BUDGETS = {"cpu": 1024, "gpu": 16384}  # padded characters in one call of the network
-_TRAINING_BUDGET = 4096
+_TRAINING_BUDGET = 4096  # padded characters in one call of the network
+_BATCH_TOKENS = 16_000  # a batch of docs ends here, so that long docs take no more memory than short ones
 
 # Not Tagger.v1: spaCy would merge a default's layers into the layers of every config that uses that name.
 _DEFAULT_MODEL = {"@architectures": "spacy_domain_ner.PlainTagger.v1"}
@@ -69,39 +69,31 @@ class Recognizer(TrainablePipe):
     def label_data(self) -> list[str]:
         return list(self.labels)
 
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
+        """Reads one batch ahead, so that a network with threads of its own works while the last batch is finished."""
+        started: deque[tuple[list[Doc], Reading]] = deque()
+        for docs in _batches(stream, batch_size):
+            started.append((docs, Reading(self.model, split_sentences([text_of(doc) for doc in docs]))))
+            if len(started) > 1:
+                yield from self._finish(*started.popleft())
+        if started:
+            yield from self._finish(*started.popleft())
+
+    def _finish(self, docs: list[Doc], reading: Reading) -> list[Doc]:
+        try:
+            self.set_annotations(docs, reading.entities(self.labels, self.temperature, self.threshold))
+        except Exception as error:
+            self.get_error_handler()(self.name, self, docs, error)  # type: ignore[arg-type, call-arg]
+            return []
+        return docs
+
     def predict(self, docs: Iterable[Doc]) -> list[list[Found]]:
         return self.find([text_of(doc) for doc in docs])
 
     def find(self, texts: Sequence[str], threshold: float | None = None) -> list[list[Found]]:
         """Each text's entities, without making docs."""
-        sentences = split_sentences(texts)
-        starts, ends, label_ids, confidences = self._decode(self.model, sentences, threshold)
-        starts, ends = sentences.positions[starts], sentences.positions[ends - 1] + 1
-        owners = sentences.text_starts.searchsorted(starts, "right") - 1
-        offsets = sentences.text_starts[owners]
-        labels = map(self.labels.__getitem__, label_ids.tolist())
-        found = list(zip((starts - offsets).tolist(), (ends - offsets).tolist(), labels, confidences.tolist()))  # noqa: B905
-        bounds = owners.searchsorted(np.arange(len(texts) + 1)).tolist()
-        return [found[first:last] for first, last in zip(bounds, bounds[1:], strict=False)]
-
-    def _decode(self, model: Model, sentences: Sentences, threshold: float | None = None) -> Spans:
-        """Spans as indices into `sentences.codes`. Windows' scores are joined first, so no entity is cut."""
-        if not len(sentences.codes):
-            return Spans(*np.zeros((4, 0), dtype=np.int64))
-        emissions = None
-        for windows in batch_windows(sentences, _PREDICTION_BUDGETS[model.ops.device_type]):
-            scored = model.predict(Batch(windows.codes))
-            if emissions is None:
-                emissions = np.empty((len(sentences.codes), scored.vectors.shape[2]), dtype=np.float32)  # (N, K)
-            emissions[windows.index[windows.owned]] = model.ops.to_numpy(scored.vectors)[windows.owned]
-        assert emissions is not None
-        emissions /= self.temperature
-        starts, ends, labels, confidences = decode(
-            Lattice(emissions, scored.transitions / self.temperature, sentences.lengths)
-        )
-        starts, ends = starts + (sentences.codes[starts] == SPACE), ends - (sentences.codes[ends - 1] == SPACE)
-        kept = (starts < ends) & (confidences >= (self.threshold if threshold is None else threshold))
-        return Spans(starts[kept], ends[kept], labels[kept], confidences[kept])
+        reading = Reading(self.model, split_sentences(texts))
+        return reading.entities(self.labels, self.temperature, self.threshold if threshold is None else threshold)
 
     def set_annotations(self, docs: Iterable[Doc], scores: list[list[Found]]) -> None:
         for doc, found in zip(docs, scores, strict=True):
@@ -201,10 +193,24 @@ class Recognizer(TrainablePipe):
         if not self._unshown_labels:
             self._earlier_model = None
         elif self._earlier_model is not None:
-            spans = zip(*self._decode(self._earlier_model, sentences)[:3], strict=True)
+            spans = zip(
+                *Reading(self._earlier_model, sentences).spans(self.temperature, self.threshold)[:3], strict=True
+            )
             write_spans(
                 gold, [s for s in spans if s[2] in self._unshown_labels and (gold[s[0] : s[1]] <= OUTSIDE).all()]
             )
+
+
+def _batches(docs: Iterable[Doc], most_docs: int) -> Iterator[list[Doc]]:
+    batch, tokens = [], 0
+    for doc in docs:
+        batch.append(doc)
+        tokens += len(doc)
+        if len(batch) >= most_docs or tokens >= _BATCH_TOKENS:
+            yield batch
+            batch, tokens = [], 0
+    if batch:
+        yield batch
 
 
 def _labels_in(docs: Iterable[Doc]) -> list[str]:

@@ -1,4 +1,4 @@
-"""A tokenizer with one token for each character, and the limit on a text's length."""
+"""A tokenizer with one token for each character."""
 
 from collections.abc import Callable
 from weakref import WeakKeyDictionary
@@ -32,14 +32,3 @@ class CharTokenizer(DummyTokenizer):
 @registry.tokenizers("spacy_domain_ner.CharTokenizer.v1")
 def create_char_tokenizer() -> Callable[[Language], CharTokenizer]:
     return lambda nlp: CharTokenizer(nlp.vocab)
-
-
-@registry.callbacks("spacy_domain_ner.max_length.v1")
-def create_max_length_callback(characters: int = 5_000_000) -> Callable[[Language], Language]:
-    """Set `nlp.max_length`, which spaCy does not save."""
-
-    def set_max_length(nlp: Language) -> Language:
-        nlp.max_length = characters
-        return nlp
-
-    return set_max_length

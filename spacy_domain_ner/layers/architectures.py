@@ -13,7 +13,7 @@ from ..errors import InputError, require_extra
 
 
 def _torch_module(name: str) -> Any:
-    require_extra("train", "torch", "torchcrf", "spacy_transformers")
+    require_extra("train", "torch", "torchcrf", "spacy_transformers", "onnx")
     return import_module(f".{name}", __package__)
 
 

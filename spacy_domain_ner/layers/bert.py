@@ -17,7 +17,8 @@ from transformers.utils import logging
 from ..errors import InputError
 from ..nn.dropout import Dropout
 from ..nn.embeddings import TABLE_SIZE
-from ..nn.precision import attention_in_fp32, bf16_if_fast, int8_copy, int8_is_fast
+from ..nn.int8_bert import Int8Bert, has_int8_form
+from ..nn.precision import attention_in_fp32, bf16_if_fast
 from ..tagging.characters import fold
 from .batch import Setup
 from .shims import FusedAdamShim
@@ -31,14 +32,14 @@ AttentionMaskInterface.register(_ATTENTION, sdpa_mask)
 
 
 class BertShim(FusedAdamShim, HFShim):
-    int8: torch.nn.Module | None = None  # made at the first prediction after the weights change
+    int8: Int8Bert
 
     @property
     def tokenizer(self) -> Any:
         return self._hfmodel.tokenizer
 
     def hold(self, loaded: HFObjects) -> None:
-        self._hfmodel, self._model, self._optimizer, self.int8 = loaded, loaded.transformer, None, None
+        self._hfmodel, self._model, self._optimizer, self.int8 = loaded, loaded.transformer, None, Int8Bert()
         if self._model is not None:
             self._model.set_attn_implementation(_ATTENTION)
             for name, part in list(self._model.named_modules()):
@@ -47,7 +48,7 @@ class BertShim(FusedAdamShim, HFShim):
 
     def finish_update(self, optimizer: Optimizer) -> None:
         super().finish_update(optimizer)
-        self.int8 = None
+        self.int8 = Int8Bert()
 
     def from_bytes(self, bytes_data: bytes) -> Self:
         super().from_bytes(bytes_data)
@@ -79,15 +80,14 @@ class BertLayer(TorchLayer):
         ends = inputs.mask.sum(1, keepdim=True) + 1  # (B, 1)
         ids[:, 0] = tokenizer.cls_token_id
         ids.scatter_(1, ends, tokenizer.sep_token_id)
-        attended = torch.arange(ids.shape[1], device=device) <= ends  # (B, T + 2)
 
-        bert, in_bf16 = self.module, self.precision != "fp32"
+        bert = self.module
         if bert.training:
             self._freeze_lower_layers()
-        elif self.precision == "auto" and int8_is_fast(device):
-            bert = self.shim.int8 = self.shim.int8 or int8_copy(bert)
-            in_bf16 = False
-        with bf16_if_fast(device, in_bf16):
+        elif self.precision == "auto" and device.type == "cpu" and has_int8_form(bert):
+            return self.shim.int8(bert, ids, ends[:, 0] + 1)[:, 1:-1], None
+        attended = torch.arange(ids.shape[1], device=device) <= ends  # (B, T + 2)
+        with bf16_if_fast(device, self.precision != "fp32"):
             return bert(input_ids=ids, attention_mask=attended).last_hidden_state[:, 1:-1], None  # (B, T, H)
 
     def _freeze_lower_layers(self) -> None:

@@ -76,6 +76,8 @@ def _forward_layer(layer: TorchLayer, batch: Batch, is_train: bool) -> tuple[Bat
         output = torch.cat([incoming, output.float()], dim=2) if layer.appends else output.float().contiguous()
 
     def backprop(d_output: Any) -> Any:
+        if not output.requires_grad:  # a wholly frozen first layer
+            return None
         roots = [(output, xp2torch(d_output, device=device))]
         if loss is not None:
             roots.append((loss, torch.full_like(loss, batch.loss_weight)))

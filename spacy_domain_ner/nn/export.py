@@ -8,39 +8,22 @@ from typing import Any
 
 import numpy as np
 import torch
-from onnx import TensorProto, helper, load_from_string, numpy_helper
+from onnx import TensorProto, load_from_string, numpy_helper
 from torch import Tensor, nn
 
 from .dilated import DilatedCNN
 from .embeddings import PAIR_MULTIPLIER, TABLE_SIZE, BigramEmbedding, CharEmbedding
+from .onnx_graph import OnnxGraph, quantize_rows
 
-_WEIGHT_LIMIT = 63  # with full 8-bit weights, processors without VNNI overflow their 16-bit sums
 _EMBEDDING_ZERO = 128
 _RANGE_QUANTILE = 0.99999
 
 
-class _Graph:
-    def __init__(self) -> None:
-        self.nodes: list[Any] = []
-        self.constants: list[TensorProto] = []
-
-    def constant(self, value: Any, name: str | None = None) -> str:
-        name = name or f"constant{len(self.constants)}"
-        self.constants.append(numpy_helper.from_array(np.asarray(value), name))
-        return name
-
-    def add(self, operator: str, *inputs: Any, **attributes: Any) -> str:
-        """Add a node. An input is an earlier output's name, or a constant."""
-        names = [value if isinstance(value, str) else self.constant(value) for value in inputs]
-        self.nodes.append(helper.make_node(operator, names, [f"output{len(self.nodes)}"], **attributes))
-        return self.nodes[-1].output[0]
-
+class _Graph(OnnxGraph):
     def weights(self, name: str, layer: Any) -> tuple[str, str, np.ndarray]:
         """The names of a layer's int8 weights and of their scales, and those scales: one for each output channel."""
-        weight = layer.weight.numpy(force=True)
-        scales = np.abs(weight).reshape(len(weight), -1).max(axis=1).clip(1e-8) / _WEIGHT_LIMIT
-        weight = weight.reshape(*weight.shape[:2], 1, -1)  # (H, W, 1, taps)
-        quantized = np.round(weight / scales[:, None, None, None]).astype(np.int8)
+        quantized, scales = quantize_rows(layer.weight.flatten(1))
+        quantized = quantized.reshape(*layer.weight.shape[:2], 1, -1)  # (H, W, 1, taps)
         return self.constant(quantized, f"{name}.weight"), self.constant(scales, f"{name}.weight.scale"), scales
 
     def convolve(self, name: str, layer: Any, source: tuple[str, float, int], output_scale: float) -> str:
@@ -92,11 +75,7 @@ def export_small_model(
     operands = (graph.add("Squeeze", hidden, [1]), matrix, np.float32(scale), weight_scales, np.uint8(0), np.int8(0))
     scores = graph.add("MatMulIntegerToFloat", *operands, bias, domain="com.microsoft")
 
-    inputs = [helper.make_tensor_value_info("codes", TensorProto.INT32, ["B", "T"])]
-    outputs = [helper.make_tensor_value_info(scores, TensorProto.FLOAT, ["B", "T", emissions.out_features])]
-    body = helper.make_graph(graph.nodes, "tagger", inputs, outputs, graph.constants)
-    operator_sets = [helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)]
-    return helper.make_model(body, opset_imports=operator_sets, ir_version=8).SerializeToString()
+    return graph.serialize({"codes": TensorProto.INT32}, scores)
 
 
 def _embed(graph: _Graph, codes: str, chars: CharEmbedding, bigrams: BigramEmbedding) -> tuple[str, float]:
