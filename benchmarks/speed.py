@@ -5,6 +5,7 @@ usage: python benchmarks/speed.py {fast,bert} DOMAIN TEXT [DOMAIN TEXT ...]
 TEXT is any document that `extract` reads. No text is timed twice by one loaded pipeline, so caches earn nothing.
 """
 
+import gc
 import re
 import sys
 import time
@@ -36,6 +37,7 @@ def characters_a_second(
 ) -> float:
     nlp = load()
     deque(nlp.pipe(warm_up), maxlen=0)
+    gc.collect()
     start = time.perf_counter()
     deque(map(nlp, texts) if singly else nlp.pipe(texts), maxlen=0)
     return sum(map(len, texts)) / (time.perf_counter() - start)

@@ -79,7 +79,7 @@ def test_the_audit_reports_duplicates_overlap_and_divided_labels(tmp_path):
 
 
 def test_cross_validation_finds_a_planted_mistake(tmp_path, tiny_overrides):
-    make_domain(tmp_path, "\n".join([*toy_lines(400), "补充⟦循环水|EQU⟧，⟦轴承|EQU⟧漏油，检查⟦阀门|EQU⟧"]))
+    make_domain(tmp_path, "\n".join([*toy_lines(400), "补充⟦循环水|EQU⟧"]))
     overrides = tiny_overrides("small") | {"training.max_steps": 250}
     arguments = [tmp_path, ROOT / "configs" / "small.cfg", tmp_path / "report.json", "--folds", 2]
     arguments += [part for key, value in overrides.items() for part in (f"--{key}", value)]

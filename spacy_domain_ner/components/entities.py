@@ -16,7 +16,7 @@ for _name in ("confidence", "value"):
         Span.set_extension(_name, default=None)
 
 
-def extension_key(name: str, start: int, end: int) -> tuple[Any, ...]:
+def extension_key(name: str, start: int, end: int) -> Any:
     """Where `doc.user_data` keeps `span._.<name>`. Writing there is many times faster than through `span._`."""
     return ("._.", name, start, end)
 

@@ -18,5 +18,6 @@ def gold_tags(references: Sequence[Doc], sentences: Sentences, labels: Sequence[
         unlabelled += [(iob == 0).repeat(lengths + spaces), [False]]  # and the newline that joins texts
         spans += [(offset + span.start_char, offset + span.end_char, labels.index(span.label_)) for span in doc.ents]
     tags = np.where(np.concatenate(unlabelled)[sentences.positions], UNKNOWN, OUTSIDE)
-    write_spans(tags, ((*sentences.positions.searchsorted([start, end]), label) for start, end, label in spans))
+    place = sentences.positions.searchsorted
+    write_spans(tags, ((int(place(start)), int(place(end)), label) for start, end, label in spans))
     return tags

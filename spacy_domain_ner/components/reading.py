@@ -30,7 +30,7 @@ class Reading:
         for windows, scored in zip(self.windows, self.scored, strict=True):
             if emissions is None:
                 emissions = np.empty((len(codes), scored.vectors.shape[2]), dtype=np.float32)  # (N, K)
-            emissions[windows.index[windows.owned]] = self.ops.to_numpy(scored.vectors)[windows.owned]
+            emissions[windows.places[windows.owned]] = self.ops.to_numpy(scored.vectors)[windows.owned]
         if emissions is None:
             return Spans(*np.zeros((4, 0), dtype=np.int64))
         emissions /= temperature

@@ -175,7 +175,7 @@ class Recognizer(TrainablePipe):
         gold = gold_tags(references, sentences, self.labels)
         self._fill_in_unshown_labels(gold, sentences)
         for windows in batch_windows(sentences, _TRAINING_BUDGET):
-            tags = gold.take(windows.index, mode="clip")
+            tags = gold.take(windows.places, mode="clip")
             batch = Batch(windows.codes, gold=tags, dropout=drop, loss_weight=1 / len(gold))
             scored, backprop = self.model.begin_update(batch)
             if not np.isfinite(scored.loss):
@@ -193,9 +193,8 @@ class Recognizer(TrainablePipe):
         if not self._unshown_labels:
             self._earlier_model = None
         elif self._earlier_model is not None:
-            spans = zip(
-                *Reading(self._earlier_model, sentences).spans(self.temperature, self.threshold)[:3], strict=True
-            )
+            earlier = Reading(self._earlier_model, sentences).spans(self.temperature, self.threshold)
+            spans = zip(*earlier[:3], strict=True)
             write_spans(
                 gold, [s for s in spans if s[2] in self._unshown_labels and (gold[s[0] : s[1]] <= OUTSIDE).all()]
             )

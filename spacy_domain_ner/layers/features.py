@@ -4,6 +4,7 @@ import gzip
 from functools import cached_property
 from io import BytesIO
 from pathlib import Path
+from typing import cast
 
 import jieba
 import numpy as np
@@ -84,7 +85,7 @@ class WordBoundariesLayer(FeatureLayer):
         return segmenter
 
     def __getstate__(self) -> tuple[dict, dict]:
-        state, slots = super().__getstate__()  # type: ignore[misc]
+        state, slots = cast(tuple[dict, dict], super().__getstate__())
         return {key: value for key, value in state.items() if key != "segmenter"}, slots  # it holds a lock
 
     def run(self, inputs: Inputs) -> tuple[Tensor, None]:

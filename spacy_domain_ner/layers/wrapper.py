@@ -4,12 +4,14 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import torch
+from spacy.tokens import Doc
 from thinc.api import Model, Optimizer, torch2xp, xp2torch
 from torch import Tensor
 
 from ..errors import InputError, TrainingDiverged
 from ..nn.dropout import drop
 from ..nn.precision import bf16_if_fast
+from ..tagging.windows import WINDOW, batch_windows, split_sentences
 from .batch import Batch, Setup
 from .shims import FusedAdamShim, ModuleShim
 
@@ -78,10 +80,11 @@ def _forward_layer(layer: TorchLayer, batch: Batch, is_train: bool) -> tuple[Bat
     def backprop(d_output: Any) -> Any:
         if not output.requires_grad:  # a wholly frozen first layer
             return None
-        roots = [(output, xp2torch(d_output, device=device))]
+        roots, gradients = [output], [xp2torch(d_output, device=device)]
         if loss is not None:
-            roots.append((loss, torch.full_like(loss, batch.loss_weight)))
-        torch.autograd.backward(*zip(*roots, strict=True))
+            roots.append(loss)
+            gradients.append(torch.full_like(loss, batch.loss_weight))
+        torch.autograd.backward(roots, gradients)
         return None if incoming.grad is None else torch2xp(incoming.grad.contiguous())
 
     total_loss = batch.loss + (0.0 if loss is None else loss.item())
@@ -122,7 +125,9 @@ def _init_tagger(tagger: Tagger, X: Batch, Y: Setup) -> None:
     crf.build(Y.n_tags, Y)
 
 
-def _forward_tagger(tagger: Tagger, batch: Batch, is_train: bool) -> tuple[Batch, Callable]:
+def _forward_tagger(tagger: Tagger, batch: Batch | list[Doc], is_train: bool) -> tuple[Batch, Callable]:
+    if not isinstance(batch, Batch):  # `spacy debug model` calls a model with docs
+        batch = Batch(next(batch_windows(split_sentences([doc.text for doc in batch]), WINDOW)).codes)
     callbacks = []
     for layer in tagger.stack:
         batch, callback = layer(batch, is_train)

@@ -34,7 +34,8 @@ class LegalCRF(torchcrf.CRF):
         """
         inputs = [emissions[mask], self.transition_scores(), mask.sum(1), allowed[mask]]
         if outside_share is not None:
-            inputs[-1] = torch.from_numpy(weigh_unlabelled(*_to_numpy(*inputs), share=outside_share))
+            scores, transitions, lengths, possible = _to_numpy(*inputs)
+            inputs[-1] = torch.from_numpy(weigh_unlabelled(scores, transitions, lengths, possible, outside_share))
         return _NegativeLogLikelihood.apply(*inputs)
 
     def marginals(self, emissions: Tensor, mask: Tensor) -> Tensor:

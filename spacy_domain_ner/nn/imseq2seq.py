@@ -59,12 +59,12 @@ class Imseq2seq(nn.Module):
         input_weights, state_weights, input_bias, state_bias = self.decoder.parameters()
         from_labels = self.previous_labels.weight @ input_weights[:, :_LABEL_WIDTH].T  # (K + 1, 4H)
         from_context = context @ input_weights[:, _LABEL_WIDTH:].T + (input_bias + state_bias)  # (B, T, 4H)
-        state_weights = state_weights.T.contiguous()  # (H, 4H)
+        from_state = state_weights.T.contiguous()  # (H, 4H)
         state = cell = semantic
         previous = torch.full((len(semantic),), _START, device=semantic.device)  # (B,)
         emissions, fed = [], []
         for step, step_input in enumerate(from_context.unbind(1)):
-            gates = torch.addmm(step_input + from_labels[previous], state, state_weights)  # (B, 4H)
+            gates = torch.addmm(step_input + from_labels[previous], state, from_state)  # (B, 4H)
             admit, retain, candidate, reveal = gates.chunk(4, dim=1)
             cell = retain.sigmoid() * cell + admit.sigmoid() * candidate.tanh()
             state = reveal.sigmoid() * cell.tanh()

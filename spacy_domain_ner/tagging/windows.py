@@ -25,7 +25,7 @@ class Windows(NamedTuple):
     """B windows of similar length, padded to T."""
 
     codes: np.ndarray  # (B, T) 0 for padding
-    index: np.ndarray  # (B, T) indices into Sentences.codes
+    places: np.ndarray  # (B, T) indices into Sentences.codes
     owned: np.ndarray  # (B, T) true where this window's scores are the ones to keep
 
 

@@ -77,7 +77,7 @@ def build_pipeline(request: Request, test: Sequence[Record], folder: Path) -> La
 
 
 def _plan_lesson(request: Request, base: Language | None) -> Lesson:
-    names = defaultdict(list)
+    names: defaultdict[str, list[str]] = defaultdict(list)
     for entry in request.terms:
         names[entry.label] += [entry.name, *entry.aliases]
     lesson = Lesson(request.labelled, terms=names)
