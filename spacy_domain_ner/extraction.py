@@ -116,7 +116,7 @@ class _Tagger:
         mentions = []
         for span in spans:
             start, end = span.start_char, span.end_char
-            user_data: dict[Any, Any] = span.doc.user_data
+            user_data = span.doc.user_data
             confidence = user_data.get(extension_key("confidence", start, end))
             confidence = None if confidence is None else round(float(confidence), 3)
             if confidence is None or confidence >= self.min_confidence:

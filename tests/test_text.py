@@ -88,5 +88,5 @@ def test_every_visible_character_is_read_at_its_own_offset(texts):
 @given(st.lists(st.integers(1, 4 * WINDOW), min_size=1, max_size=8), st.integers(1, 2000))
 def test_every_character_is_owned_by_one_window(lengths, budget):
     batches = list(batch_windows(split_sentences(["泵" * length for length in lengths]), budget))
-    assert sorted(np.concatenate([windows.index[windows.owned] for windows in batches])) == list(range(sum(lengths)))
+    assert sorted(np.concatenate([windows.places[windows.owned] for windows in batches])) == list(range(sum(lengths)))
     assert all(windows.codes.shape[1] <= WINDOW for windows in batches)

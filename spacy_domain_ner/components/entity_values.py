@@ -27,7 +27,7 @@ class EntityValues:
         self._nlp = nlp
 
     def __call__(self, doc: Doc) -> Doc:
-        user_data: dict[Any, Any] = doc.user_data
+        user_data = doc.user_data
         text = text_of(doc)
         day, time, time_end = _NO_DAY, None, 0
         lexicons = [pipe.lexicon for _, pipe in self._nlp.components if isinstance(pipe, Gazetteer)][::-1]

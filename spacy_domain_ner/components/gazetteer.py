@@ -72,7 +72,7 @@ class Gazetteer(Source):
     def __call__(self, doc: Doc) -> Doc:
         super().__call__(doc)
         if self.policy != "propose":  # on its own, it also gives values to the entities that it knows
-            user_data: dict[Any, Any] = doc.user_data
+            user_data = doc.user_data
             text = text_of(doc)
             for span in doc.ents:
                 start, end = span.start_char, span.end_char

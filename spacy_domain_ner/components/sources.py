@@ -28,7 +28,7 @@ def merge_into(
     keep_earlier_rules: bool = False,
 ) -> None:
     """Change `doc.ents` by the policy for each label. Entities with no confidence, an entity_ruler's, always stay."""
-    user_data: dict[Any, Any] = doc.user_data
+    user_data = doc.user_data
     spans = doc.ents
     entities, fixed = [], set()
     for i, span in enumerate(spans):
