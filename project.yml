@@ -6,6 +6,10 @@ vars:
   gpu: -1
   bert: google-bert/bert-base-chinese  # or a local folder
   raw: ""  # a text file of your own, one passage a line, for ELMo's language model
+  hotrolling_steps: 900  # of each domain's BERT model
+  hazop_steps: 600
+  accident_steps: 550
+  distilled_characters: 600000  # labelled by each teacher
   version: 0.1.0
   step: python -m spacy_domain_ner.workflow
   pipelines: zh_hotrolling_ner zh_hazop_ner zh_hazop_ner_trf zh_accident_ner
@@ -67,74 +71,74 @@ commands:
   - name: train-hotrolling
     help: Train zh_hotrolling_ner (BERT-Imseq2seq-CRF)
     script:
-      - "${vars.step} train configs/bert_imseq2seq.cfg corpus/hotrolling training/models/zh_hotrolling_ner --paths.terms assets/hotrolling/terms --paths.bert ${vars.bert} --gpu ${vars.gpu}"
+      - "${vars.step} train configs/bert_imseq2seq.cfg corpus/hotrolling training/models/zh_hotrolling_ner --training.max_steps ${vars.hotrolling_steps} --paths.terms assets/hotrolling/terms --paths.bert ${vars.bert} --gpu ${vars.gpu}"
     deps: [configs/bert_imseq2seq.cfg, corpus/hotrolling, assets/hotrolling/terms]
     outputs: [training/models/zh_hotrolling_ner]
 
   - name: train-hazop-trf
     help: Train zh_hazop_ner_trf (BERT-BiLSTM-CRF)
     script:
-      - "${vars.step} train configs/bert_bilstm.cfg corpus/hazop training/models/zh_hazop_ner_trf --paths.terms assets/hazop/terms --paths.bert ${vars.bert} --gpu ${vars.gpu}"
+      - "${vars.step} train configs/bert_bilstm.cfg corpus/hazop training/models/zh_hazop_ner_trf --training.max_steps ${vars.hazop_steps} --paths.terms assets/hazop/terms --paths.bert ${vars.bert} --gpu ${vars.gpu}"
     deps: [configs/bert_bilstm.cfg, corpus/hazop, assets/hazop/terms]
     outputs: [training/models/zh_hazop_ner_trf]
 
   - name: train-accident
     help: Train zh_accident_ner (BERT-BiLSTM-CRF)
     script:
-      - "${vars.step} train configs/bert_bilstm.cfg corpus/accident training/models/zh_accident_ner --paths.terms assets/accident/terms --paths.bert ${vars.bert} --gpu ${vars.gpu}"
+      - "${vars.step} train configs/bert_bilstm.cfg corpus/accident training/models/zh_accident_ner --training.max_steps ${vars.accident_steps} --paths.terms assets/accident/terms --paths.bert ${vars.bert} --gpu ${vars.gpu}"
     deps: [configs/bert_bilstm.cfg, corpus/accident, assets/accident/terms]
     outputs: [training/models/zh_accident_ner]
 
   - name: distil-hotrolling
     help: Let zh_hotrolling_ner label varied text for its students
     script:
-      - "${vars.step} distil training/models/zh_hotrolling_ner assets/hotrolling corpus/hotrolling corpus/hotrolling-distilled --gpu ${vars.gpu}"
+      - "${vars.step} distil training/models/zh_hotrolling_ner assets/hotrolling corpus/hotrolling corpus/hotrolling-distilled --characters ${vars.distilled_characters} --gpu ${vars.gpu}"
     deps: [training/models/zh_hotrolling_ner, corpus/hotrolling]
     outputs: [corpus/hotrolling-distilled]
 
   - name: distil-hazop
     help: Let zh_hazop_ner_trf label varied text for its students
     script:
-      - "${vars.step} distil training/models/zh_hazop_ner_trf assets/hazop corpus/hazop corpus/hazop-distilled --gpu ${vars.gpu}"
+      - "${vars.step} distil training/models/zh_hazop_ner_trf assets/hazop corpus/hazop corpus/hazop-distilled --characters ${vars.distilled_characters} --gpu ${vars.gpu}"
     deps: [training/models/zh_hazop_ner_trf, corpus/hazop]
     outputs: [corpus/hazop-distilled]
 
   - name: distil-accident
     help: Let zh_accident_ner label varied text for its students
     script:
-      - "${vars.step} distil training/models/zh_accident_ner assets/accident corpus/accident corpus/accident-distilled --gpu ${vars.gpu}"
+      - "${vars.step} distil training/models/zh_accident_ner assets/accident corpus/accident corpus/accident-distilled --characters ${vars.distilled_characters} --gpu ${vars.gpu}"
     deps: [training/models/zh_accident_ner, corpus/accident]
     outputs: [corpus/accident-distilled]
 
   - name: train-hazop
     help: Train zh_hazop_ner (ELMo-DCNN-BiLSTM-CRF)
     script:
-      - "${vars.step} train configs/elmo_dcnn.cfg corpus/hazop-distilled training/models/zh_hazop_ner --paths.char_vectors pretrained/chars.npz --paths.language_model pretrained/elmo.pt --gpu ${vars.gpu}"
-    deps: [configs/elmo_dcnn.cfg, corpus/hazop-distilled, pretrained/chars.npz, pretrained/elmo.pt]
+      - "${vars.step} train configs/elmo_dcnn.cfg corpus/hazop-distilled training/models/zh_hazop_ner --paths.terms assets/hazop/terms --paths.char_vectors pretrained/chars.npz --paths.language_model pretrained/elmo.pt --gpu ${vars.gpu}"
+    deps: [configs/elmo_dcnn.cfg, corpus/hazop-distilled, assets/hazop/terms, pretrained/chars.npz, pretrained/elmo.pt]
     outputs: [training/models/zh_hazop_ner]
 
   - name: train-hotrolling-sm
     help: Train and export zh_hotrolling_ner_sm
     script:
-      - "${vars.step} train configs/small.cfg corpus/hotrolling-distilled training/unexported/zh_hotrolling_ner_sm --paths.char_vectors pretrained/chars.npz --gpu ${vars.gpu}"
+      - "${vars.step} train configs/small.cfg corpus/hotrolling-distilled training/unexported/zh_hotrolling_ner_sm --paths.terms assets/hotrolling/terms --paths.char_vectors pretrained/chars.npz --gpu ${vars.gpu}"
       - "${vars.step} export training/unexported/zh_hotrolling_ner_sm corpus/hotrolling training/models/zh_hotrolling_ner_sm"
-    deps: [configs/small.cfg, corpus/hotrolling-distilled, pretrained/chars.npz]
+    deps: [configs/small.cfg, corpus/hotrolling-distilled, assets/hotrolling/terms, pretrained/chars.npz]
     outputs: [training/models/zh_hotrolling_ner_sm]
 
   - name: train-hazop-sm
     help: Train and export zh_hazop_ner_sm
     script:
-      - "${vars.step} train configs/small.cfg corpus/hazop-distilled training/unexported/zh_hazop_ner_sm --paths.char_vectors pretrained/chars.npz --gpu ${vars.gpu}"
+      - "${vars.step} train configs/small.cfg corpus/hazop-distilled training/unexported/zh_hazop_ner_sm --paths.terms assets/hazop/terms --paths.char_vectors pretrained/chars.npz --gpu ${vars.gpu}"
       - "${vars.step} export training/unexported/zh_hazop_ner_sm corpus/hazop training/models/zh_hazop_ner_sm"
-    deps: [configs/small.cfg, corpus/hazop-distilled, pretrained/chars.npz]
+    deps: [configs/small.cfg, corpus/hazop-distilled, assets/hazop/terms, pretrained/chars.npz]
     outputs: [training/models/zh_hazop_ner_sm]
 
   - name: train-accident-sm
     help: Train and export zh_accident_ner_sm
     script:
-      - "${vars.step} train configs/small.cfg corpus/accident-distilled training/unexported/zh_accident_ner_sm --paths.char_vectors pretrained/chars.npz --gpu ${vars.gpu}"
+      - "${vars.step} train configs/small.cfg corpus/accident-distilled training/unexported/zh_accident_ner_sm --paths.terms assets/accident/terms --paths.char_vectors pretrained/chars.npz --gpu ${vars.gpu}"
       - "${vars.step} export training/unexported/zh_accident_ner_sm corpus/accident training/models/zh_accident_ner_sm"
-    deps: [configs/small.cfg, corpus/accident-distilled, pretrained/chars.npz]
+    deps: [configs/small.cfg, corpus/accident-distilled, assets/accident/terms, pretrained/chars.npz]
     outputs: [training/models/zh_accident_ner_sm]
 
   - name: assemble

@@ -76,7 +76,7 @@ def vectors(bert: str, output: Path) -> None:
 
 @app.command()
 def language_model(
-    corpora: list[Path], vectors: PathOption, output: PathOption, steps: int = 1000, raw: str = "", gpu: int = -1
+    corpora: list[Path], vectors: PathOption, output: PathOption, steps: int = 600, raw: str = "", gpu: int = -1
 ) -> None:
     """Train ELMo's language model on the text of .spacy files, and on a `raw` text file of your own."""
     setup_gpu(gpu)
@@ -92,7 +92,7 @@ def train(context: typer.Context, config: Path, corpus: Path, output: Path, gpu:
 
 
 @app.command()
-def distil(teacher: Path, domain: Path, corpus: Path, output: Path, characters: int = 1_500_000, gpu: int = -1) -> None:
+def distil(teacher: Path, domain: Path, corpus: Path, output: Path, characters: int = 600_000, gpu: int = -1) -> None:
     """Write a corpus folder for a student: the gold sentences, mixed with varied text that the teacher labels."""
     setup_gpu(gpu)
     gold = read_docbin(corpus / "train.spacy")
