@@ -36,6 +36,7 @@ workflows:
   check-labels: [vectors, crossvalidate]
   compare: [convert, vectors, pretrain, compare-models]
 
+# Only a script's last line may end in a variable: spaCy would join any other such line to the next.
 commands:
   - name: convert
     help: Split each corpus, and report duplicates, overlap and divided labels
@@ -120,7 +121,7 @@ commands:
   - name: train-hotrolling-sm
     help: Train and export zh_hotrolling_ner_sm
     script:
-      - "${vars.step} train configs/small.cfg corpus/hotrolling-distilled training/unexported/zh_hotrolling_ner_sm --paths.terms assets/hotrolling/terms --paths.char_vectors pretrained/chars.npz --gpu ${vars.gpu}"
+      - "${vars.step} train configs/small.cfg corpus/hotrolling-distilled training/unexported/zh_hotrolling_ner_sm --gpu ${vars.gpu} --paths.terms assets/hotrolling/terms --paths.char_vectors pretrained/chars.npz"
       - "${vars.step} export training/unexported/zh_hotrolling_ner_sm corpus/hotrolling training/models/zh_hotrolling_ner_sm"
     deps: [configs/small.cfg, corpus/hotrolling-distilled, assets/hotrolling/terms, pretrained/chars.npz]
     outputs: [training/models/zh_hotrolling_ner_sm]
@@ -128,7 +129,7 @@ commands:
   - name: train-hazop-sm
     help: Train and export zh_hazop_ner_sm
     script:
-      - "${vars.step} train configs/small.cfg corpus/hazop-distilled training/unexported/zh_hazop_ner_sm --paths.terms assets/hazop/terms --paths.char_vectors pretrained/chars.npz --gpu ${vars.gpu}"
+      - "${vars.step} train configs/small.cfg corpus/hazop-distilled training/unexported/zh_hazop_ner_sm --gpu ${vars.gpu} --paths.terms assets/hazop/terms --paths.char_vectors pretrained/chars.npz"
       - "${vars.step} export training/unexported/zh_hazop_ner_sm corpus/hazop training/models/zh_hazop_ner_sm"
     deps: [configs/small.cfg, corpus/hazop-distilled, assets/hazop/terms, pretrained/chars.npz]
     outputs: [training/models/zh_hazop_ner_sm]
@@ -136,7 +137,7 @@ commands:
   - name: train-accident-sm
     help: Train and export zh_accident_ner_sm
     script:
-      - "${vars.step} train configs/small.cfg corpus/accident-distilled training/unexported/zh_accident_ner_sm --paths.terms assets/accident/terms --paths.char_vectors pretrained/chars.npz --gpu ${vars.gpu}"
+      - "${vars.step} train configs/small.cfg corpus/accident-distilled training/unexported/zh_accident_ner_sm --gpu ${vars.gpu} --paths.terms assets/accident/terms --paths.char_vectors pretrained/chars.npz"
       - "${vars.step} export training/unexported/zh_accident_ner_sm corpus/accident training/models/zh_accident_ner_sm"
     deps: [configs/small.cfg, corpus/accident-distilled, assets/accident/terms, pretrained/chars.npz]
     outputs: [training/models/zh_accident_ner_sm]
@@ -274,8 +275,8 @@ commands:
   - name: quick-train
     help: Train briefly, on two layers of BERT
     script:
-      - "${vars.step} train configs/bert_imseq2seq.cfg quick/corpus/hotrolling quick/training/models/zh_hotrolling_ner ${vars.quick_bert} --paths.bert ${vars.bert} ${vars.quick_steps}"
-      - "${vars.step} train configs/bert_bilstm.cfg quick/corpus/accident quick/training/models/zh_accident_ner ${vars.quick_bert} --paths.bert ${vars.bert} ${vars.quick_steps}"
+      - "${vars.step} train configs/bert_imseq2seq.cfg quick/corpus/hotrolling quick/training/models/zh_hotrolling_ner ${vars.quick_bert} --paths.bert ${vars.bert} ${vars.quick_steps} --gpu -1"
+      - "${vars.step} train configs/bert_bilstm.cfg quick/corpus/accident quick/training/models/zh_accident_ner ${vars.quick_bert} --paths.bert ${vars.bert} ${vars.quick_steps} --gpu -1"
       - "${vars.step} train configs/elmo_dcnn.cfg quick/corpus/hazop quick/training/models/zh_hazop_ner --paths.char_vectors quick/chars.npz --paths.language_model quick/elmo.pt ${vars.quick_steps}"
     deps: [configs, quick/corpus, quick/elmo.pt]
     outputs: [quick/training/models]

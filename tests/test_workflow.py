@@ -9,6 +9,7 @@ from zipfile import ZipFile
 import spacy
 import srsly
 from conftest import ROOT
+from weasel.util import load_project_config
 
 from spacy_domain_ner import workflow
 from spacy_domain_ner.corpus.records import read_docbin
@@ -53,6 +54,11 @@ def test_distillation_adds_new_text_with_the_teacher_s_labels(trained, workspace
     assert len(taught) > 50
     found = spacy.load(trained("small")).get_pipe("ner").find([record.text for record in taught])
     assert [tuple(entity[:3] for entity in entities) for entities in found] == [record.entities for record in taught]
+
+
+def test_variables_leave_each_script_line_apart():
+    written, filled = srsly.read_yaml(ROOT / "project.yml"), load_project_config(ROOT)
+    assert [len(step["script"]) for step in filled["commands"]] == [len(step["script"]) for step in written["commands"]]
 
 
 def test_every_workflow_makes_its_inputs_before_it_needs_them():
