@@ -51,13 +51,13 @@ def build_bert(
 
 
 @registry.layers("spacy_domain_ner.CharVectors.v1")
-def build_char_vectors(width: int = 100) -> Model:
-    return _torch_module("features").CharVectorsLayer(width=width)
+def build_char_vectors(width: int = 100, hidden_share: float = 0.0) -> Model:
+    return _torch_module("features").CharVectorsLayer(hidden_share, width=width)
 
 
 @registry.layers("spacy_domain_ner.Bigrams.v1")
-def build_bigrams(rows: int = 32749, width: int = 32) -> Model:
-    return _torch_module("features").BigramsLayer(rows=rows, width=width)
+def build_bigrams(rows: int = 32749, width: int = 32, hidden_share: float = 0.0) -> Model:
+    return _torch_module("features").BigramsLayer(hidden_share, rows=rows, width=width)
 
 
 @registry.layers("spacy_domain_ner.NgramScores.v1")

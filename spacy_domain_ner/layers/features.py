@@ -4,7 +4,7 @@ import gzip
 from functools import cached_property
 from io import BytesIO
 from pathlib import Path
-from typing import cast
+from typing import Any, cast
 
 import jieba
 import numpy as np
@@ -24,11 +24,19 @@ class FeatureLayer(TorchLayer):
     appends = True
     drops_input = False
 
+    def __init__(self, hidden_share: float = 0.0, **settings: Any) -> None:
+        """In training, `hidden_share` of the characters get no vector, so that names must be told from context too."""
+        super().__init__(**settings)
+        self.hidden_share = hidden_share
+
     def build(self, input_width: int, setup: Setup) -> None:
         self.shim.build(**self.settings)
 
     def run(self, inputs: Inputs) -> tuple[Tensor, None]:
-        return self.module(inputs.codes), None
+        vectors = self.module(inputs.codes)  # (B, T, W)
+        if self.hidden_share and self.module.training:
+            vectors = vectors * (torch.rand_like(vectors[:, :, :1]) >= self.hidden_share)
+        return vectors, None
 
 
 class CharVectorsLayer(FeatureLayer):
