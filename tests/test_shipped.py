@@ -41,6 +41,18 @@ def test_nested_entities_lie_inside_their_entity(domain, outer, inner):
     assert all(0 < span._.confidence <= doc.ents[0]._.confidence for span in doc.spans["nested"])
 
 
+@pytest.mark.parametrize(
+    ("text", "address"),
+    [
+        ("事故发生在河南省新乡市境内。", "河南省新乡市"),
+        ("罐车在连霍高速郑州至开封段侧翻。", "连霍高速郑州至开封段"),
+        ("罐车在沪昆高速（昆明方向）雪峰山隧道侧翻。", "沪昆高速（昆明方向）雪峰山隧道"),
+    ],
+)
+def test_an_address_runs_to_its_last_named_part(text, address):
+    assert [span.text for span in load("accident")(text).ents if span.label_ == "LOC"] == [address]
+
+
 def test_accident_entities_have_values():
     doc = load("accident")("2019年3月5日下午5时07分发生爆炸，次日确认三人死亡。")
     values = {span.text: span._.value for span in doc.ents}
