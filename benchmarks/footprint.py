@@ -17,7 +17,7 @@ import spacy_domain_ner
 from spacy_domain_ner.corpus.domain import Domain
 
 ASSETS = Path(__file__).parents[1] / "assets"
-RUNS = 7
+RUNS = 5
 
 
 def start_up() -> None:

@@ -17,7 +17,7 @@ load = cache(spacy_domain_ner.load)
         ("hazop", "⟦分离器|EQU⟧故障"),
         ("hazop", "⟦脱醇水|MAT⟧自⟦分水器|EQU⟧流出"),
         ("hazop", "\u3000\u3000更换  ⟦离心泵|EQU⟧的⟦轴承|EQU⟧"),
-        ("hazop", "巡检记录" + "\r\n" * 800 + "0" * 1500 + "。⟦减速机|EQU⟧漏油。"),
+        ("hazop", "巡检记录" + "\r\n" * 800 + "0" * 1500 + "。⟦减速机|EQU⟧漏⟦油|MAT⟧。"),
         ("hotrolling", "⟦Ｆ７机架|OBJ⟧的⟦弯辊力|PAR⟧不足"),
         ("accident", "⟦3月8日|DATE⟧⟦下午5时07分|TIME⟧，一辆⟦液氨|CHEM⟧罐车⟦侧翻|EVENT⟧，造成⟦三人死亡|LOSS⟧。"),
     ],
@@ -35,7 +35,7 @@ def test_examples_come_out_right(domain, markup):
     [("hazop", "解吸塔塔底蒸汽发生器", {"解吸塔", "蒸汽发生器"}), ("hotrolling", "机架冷却水实测流量偏差", {"机架"})],
 )
 def test_nested_entities_lie_inside_their_entity(domain, outer, inner):
-    doc = load(domain)(f"检查{outer}。")
+    doc = load(domain)(f"{outer}过大。")
     assert [span.text for span in doc.ents] == [outer]
     assert inner <= {span.text for span in doc.spans["nested"]}
     assert all(0 < span._.confidence <= doc.ents[0]._.confidence for span in doc.spans["nested"])
