@@ -3,6 +3,8 @@
 usage: python benchmarks/adaptation.py {small,bert,terms} TRAIN TEST
        python benchmarks/adaptation.py suggest TRAIN TEST PLOT.png
        python benchmarks/adaptation.py base DOMAIN LABELLED [RAW TEACHER]
+
+The environment variables SEEDS ("0 1 2") and GPU (-1) choose the seeds and the device.
 """
 
 import os
@@ -26,6 +28,7 @@ from spacy_domain_ner.evaluation import evaluate
 from spacy_domain_ner.suggestion import choose_passages
 
 SEEDS = [int(seed) for seed in os.environ.get("SEEDS", "0 1 2").split()]
+GPU = os.environ.get("GPU", "-1")
 ROUNDS = (50, 150, 250)  # passages labelled after each round; the first is drawn at random
 RANDOM_SIZES = (250, 400)
 
@@ -37,12 +40,14 @@ def train(seed: int, records: Sequence[Record], test: Sequence[Record], *options
     """The pipeline that the command leaves, and the seconds that it took."""
     write_labelled(test, folder / "test.jsonl")
     arguments = ["train", "-o", folder / "model", "--test", folder / "test.jsonl", "--seed", seed, *options]
+    arguments += ["--gpu-id", GPU]
     if records:
         write_labelled(records, folder / "train.jsonl")
         arguments.append(folder / "train.jsonl")
     start = time.perf_counter()
-    command = Path(sys.executable).with_name("spacy-domain-ner")
-    subprocess.run([command, *map(str, arguments)], check=True, stdout=subprocess.DEVNULL)
+    subprocess.run(
+        [sys.executable, "-m", "spacy_domain_ner", *map(str, arguments)], check=True, stdout=subprocess.DEVNULL
+    )
     seconds = time.perf_counter() - start
     return spacy.load(folder / "model"), seconds
 
