@@ -21,7 +21,7 @@ vars:
   compare_steps: 800
   compare_output: metrics/compare
   quick_pipelines: zh_hotrolling_ner zh_hazop_ner zh_accident_ner
-  quick_steps: --training.max_steps 200 --training.eval_frequency 200 --training.optimizer.learn_rate.warmup_steps 10
+  quick_steps: --training.max_steps 80 --training.eval_frequency 80 --training.optimizer.learn_rate.warmup_steps 10
   quick_bert: --components.ner.model.layers.1_bert.depth 2 --components.ner.model.layers.1_bert.frozen_layers 1
 
 workflows:
@@ -264,11 +264,11 @@ commands:
   - name: quick-prepare
     help: Convert a part of each corpus, and pretrain briefly
     script:
-      - "${vars.step} convert assets/hotrolling quick/corpus/hotrolling --limit 1500"
-      - "${vars.step} convert assets/hazop quick/corpus/hazop --limit 1500"
-      - "${vars.step} convert assets/accident quick/corpus/accident --limit 1500"
+      - "${vars.step} convert assets/hotrolling quick/corpus/hotrolling --limit 1000"
+      - "${vars.step} convert assets/hazop quick/corpus/hazop --limit 1000"
+      - "${vars.step} convert assets/accident quick/corpus/accident --limit 1000"
       - "${vars.step} vectors ${vars.bert} quick/chars.npz"
-      - "${vars.step} language-model quick/corpus/hazop/train.spacy --vectors quick/chars.npz --output quick/elmo.pt --steps 100"
+      - "${vars.step} language-model quick/corpus/hazop/train.spacy --vectors quick/chars.npz --output quick/elmo.pt --steps 50"
     deps: [assets]
     outputs: [quick/corpus, quick/chars.npz, quick/elmo.pt]
 
