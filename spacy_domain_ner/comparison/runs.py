@@ -91,6 +91,7 @@ def _run(config: str, trial: Trial, file: Path) -> None:
         train_staged(scratch / "config.cfg", scratch / "model", paths, trial.gpu)
         seconds = time.perf_counter() - start
         nlp = spacy.load(scratch / "model")
+    nlp(trial.train[0].text)  # the first call loads dictionaries and graphs, which must not count against speed
     tests = {name: _score(nlp, records) for name, records in trial.tests.items()}
     with replacing(file) as staged:
         srsly.write_json(staged, {"seconds": seconds, "tests": tests})
