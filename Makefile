@@ -1,5 +1,5 @@
-# Each target sets up what it needs in .venv. Only Python 3.11 or later is required.
-PYTHON ?= python3
+# Each target sets up what it needs in .venv. Only the Python in .python-version is required.
+PYTHON ?= python$(shell cat .python-version)
 BIN := .venv/bin
 
 # Lets glibc keep the memory that a training step frees, so that the next step need not fault it in again.
@@ -32,6 +32,5 @@ $(BIN)/python:
 	touch $@
 
 .venv/train-installed: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet torch==2.13.0
 	$(BIN)/python -m pip install --quiet --editable ".[train,dev]"
 	touch $@ .venv/base-installed
