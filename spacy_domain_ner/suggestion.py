@@ -1,7 +1,7 @@
 """Choose the passages most worth labelling: those the pipeline doubts, and that are unlike each other.
 
 A passage is a set of character pairs. A pair is worth more where the model is unsure of it, and the more passages
-hold it; it is worth less each time a chosen passage covers it. Passages are taken greedily by worth for their length.
+hold it; it is worth less each time a chosen passage covers it. Passages are taken greedily by their worth.
 """
 
 from collections.abc import Iterator, Sequence
@@ -18,7 +18,6 @@ from .tagging.characters import DROPPED, fold_text, folded_codes
 
 _BASE_DOUBT = 0.1  # of any character: the model also misses names without a sign of doubt
 _WORTH_AFTER_COVERS = np.array([1.0, 0.3, 0.1, 0.0])  # ends at 0, which bounds the updates to each pair
-_READING_OVERHEAD = 20  # what opening a passage costs a labeller, in characters
 _BATCH_TEXTS = 500
 _CODE_BITS = 21
 
@@ -44,8 +43,7 @@ def choose_passages(nlp: Language, texts: Sequence[str], n: int, labelled: Seque
     pool = [texts[index] for index in candidates]
     doubts = chain(_doubts(nlp, pool), (np.zeros(len(text)) for text in labelled))
     pairs = _weigh_pairs([*pool, *labelled], doubts)
-    costs = np.sqrt([len(text) + _READING_OVERHEAD for text in pool])
-    return [candidates[chosen] for chosen in _cover_greedily(pairs, costs, min(n, len(pool)))]
+    return [candidates[chosen] for chosen in _cover_greedily(pairs, len(pool), min(n, len(pool)))]
 
 
 def _distinct(texts: Sequence[str], labelled: Sequence[str]) -> list[int]:
@@ -95,15 +93,15 @@ def _weigh_pairs(texts: list[str], doubts: Iterator[np.ndarray]) -> _Pairs:
     return _Pairs(owners, pairs, np.concatenate(worths) * np.log1p(holders)[pairs])
 
 
-def _cover_greedily(table: _Pairs, costs: np.ndarray, n: int) -> Iterator[int]:
-    """Texts past the end of `costs` are labelled already. A choice updates only the texts that share its pairs."""
+def _cover_greedily(table: _Pairs, unlabelled: int, n: int) -> Iterator[int]:
+    """Texts after the first `unlabelled` are labelled already. A choice updates only the texts that share its pairs."""
     texts, pairs, worth = table
     spent = len(_WORTH_AFTER_COVERS) - 1
-    size = int(texts.searchsorted(len(costs)))
+    size = int(texts.searchsorted(unlabelled))
     covers = np.bincount(pairs[size:], minlength=pairs.max() + 1).clip(max=spent)
-    texts, pairs, worth = texts[:size], pairs[:size], worth[:size] / costs[texts[:size]]
+    texts, pairs, worth = texts[:size], pairs[:size], worth[:size]
     gains = np.bincount(texts, worth * _WORTH_AFTER_COVERS[covers[pairs]])
-    text_bounds = texts.searchsorted(np.arange(len(costs) + 1))
+    text_bounds = texts.searchsorted(np.arange(unlabelled + 1))
     by_pair = pairs.argsort(kind="stable")
     pair_bounds = pairs[by_pair].searchsorted(np.arange(len(covers) + 1))
     for _ in range(n):
