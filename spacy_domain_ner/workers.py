@@ -8,18 +8,14 @@ import re
 import signal
 import socket
 import threading
-from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures import ProcessPoolExecutor
 from functools import lru_cache
 from itertools import chain, islice
-from typing import Any, TypeVar
+from typing import Any
 from urllib.parse import urlsplit
 
 from .errors import InputError, require_extra
-
-In = TypeVar("In")
-Out = TypeVar("Out")
 
 _RAY_ROUND = 1000  # batches in one dataset, which bounds the memory that a large archive needs
 _RAY_ADVICE = "Run this on one of its nodes, with 'auto' or the address that `ray start --head` printed."
@@ -27,22 +23,15 @@ _RAY_ADVICE = "Run this on one of its nodes, with 'auto' or the address that `ra
 _function: Callable[[Any], Any]  # in a worker process
 
 
-def map_on_cores(function: Callable[[In], Out], batches: Iterator[In], processes: int | None) -> Iterator[Out]:
-    if processes is None:
-        processes = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+def map_on_cores[In, Out](function: Callable[[In], Out], batches: Iterator[In], processes: int | None) -> Iterator[Out]:
+    processes = (os.process_cpu_count() or 1) if processes is None else processes
     first = list(islice(batches, processes))
     if len(first) < 2:
         yield from map(function, chain(first, batches))
         return
     pool = ProcessPoolExecutor(len(first), initializer=_start_worker, initargs=(function,))
     try:
-        running: deque[Future[Out]] = deque()  # `pool.map` would read all the input at once
-        for batch in chain(first, batches):
-            running.append(pool.submit(_call, batch))
-            if len(running) > 2 * processes:
-                yield running.popleft().result()
-        while running:
-            yield running.popleft().result()
+        yield from pool.map(_call, chain(first, batches), buffersize=2 * processes)
     finally:
         pool.shutdown(cancel_futures=True)
 
@@ -65,7 +54,7 @@ def _call(batch: Any) -> Any:
     return _function(batch)
 
 
-def map_on_ray(function: Callable[[In], Out], batches: Iterator[In], address: str) -> Iterator[Out]:
+def map_on_ray[In, Out](function: Callable[[In], Out], batches: Iterator[In], address: str) -> Iterator[Out]:
     """The function and the batches are sent to the cluster, so its nodes need none of this machine's files."""
     if not re.fullmatch(r"auto|[^/]+:\d+", address):  # Ray Data cannot run through Ray Client's ray://
         raise InputError(f"'{address}' is not a Ray cluster's host:port. {_RAY_ADVICE}")

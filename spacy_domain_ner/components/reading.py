@@ -1,6 +1,7 @@
 """One pass of a model over some sentences, from windows to entities. Every way of predicting goes through it."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 from thinc.api import Model
@@ -50,4 +51,4 @@ class Reading:
         names = map(labels.__getitem__, label_ids.tolist())
         found = list(zip((starts - offsets).tolist(), (ends - offsets).tolist(), names, confidences.tolist()))  # noqa: B905
         bounds = owners.searchsorted(np.arange(len(text_starts) + 1)).tolist()
-        return [found[first:last] for first, last in zip(bounds, bounds[1:], strict=False)]
+        return [found[first:last] for first, last in pairwise(bounds)]

@@ -3,9 +3,10 @@
 import random
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from itertools import batched
 
 from spacy.training import Example
-from spacy.util import minibatch, registry
+from spacy.util import registry
 
 
 @registry.batchers("spacy_domain_ner.batch_by_length.v1")
@@ -15,7 +16,7 @@ def create_length_batcher(tokens: int, buffer: int = 8000) -> Callable[[Iterable
 
 
 def _batch_by_length(examples: Iterable[Example], tokens: int, buffer: int) -> Iterator[list[Example]]:
-    for buffered in minibatch(examples, buffer):
+    for buffered in batched(examples, buffer, strict=False):
         batches: list[list[Example]] = []
         size = tokens
         for example in sorted(buffered, key=lambda example: len(example) * random.uniform(0.96, 1.04)):

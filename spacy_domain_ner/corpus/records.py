@@ -34,7 +34,7 @@ class Record(NamedTuple):
         return [*pieces, (self.text[position:], None)]
 
     @classmethod
-    def from_pieces(cls, pieces: Iterable[tuple[str, str | None]]) -> "Record":
+    def from_pieces(cls, pieces: Iterable[tuple[str, str | None]]) -> Record:
         text, entities = "", []
         for piece, label in pieces:
             if label:
@@ -43,7 +43,7 @@ class Record(NamedTuple):
         return cls(text, tuple(entities))
 
     @classmethod
-    def from_doc(cls, doc: Doc) -> "Record":
+    def from_doc(cls, doc: Doc) -> Record:
         return cls(text_of(doc), tuple(Entity(span.start_char, span.end_char, span.label_) for span in doc.ents))
 
     def to_doc(self, vocab: Vocab, partial: bool = False) -> Doc:

@@ -5,6 +5,7 @@ Chinese puts the owner before what it owns, so each rule looks back from an enti
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from ..documents import Mention, Result
 
@@ -44,7 +45,7 @@ _HAVING = re.compile(r"(?:缺陷)?(?:严重|较重)?的")  # 剥落的工作辊
 def rolling_links(result: Result) -> Iterator[Link]:
     for sentence in result.sentences():
         groups = _lists(sentence, result.passage.text)
-        gaps = [result.passage.text[a[-1].end : b[0].start] for a, b in zip(groups, groups[1:], strict=False)]
+        gaps = [result.passage.text[a[-1].end : b[0].start] for a, b in pairwise(groups)]
         for index, group in enumerate(groups):
             if group[0].label == "DEF":
                 others = _of_defect(groups, gaps, index)

@@ -47,7 +47,7 @@ class Day(NamedTuple):
         except ValueError:
             return None
 
-    def shifted(self, days: int) -> "Day":
+    def shifted(self, days: int) -> Day:
         """So many days later, or nothing where that depends on an unknown year or month."""
         guesses = [self] if self.month else [self._replace(month=month) for month in (2, 3)]
         starts = [guess.as_date(year) for guess in guesses for year in (_LEAP_YEAR, _COMMON_YEAR)]

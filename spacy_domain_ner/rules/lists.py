@@ -80,7 +80,8 @@ def _read_workbook(path: Path) -> list[list[Row]]:
     try:
         with CalamineWorkbook.from_path(path) as workbook:
             sheets = [
-                workbook.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in workbook.sheet_names
+                workbook.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
+                for name in workbook.sheet_names
             ]
     except (CalamineError, OSError) as error:
         raise InputError(f"Cannot read {path} as a workbook: {error}. Check the path, or save it as .xlsx.") from error

@@ -12,7 +12,7 @@ KEYS = ("text", "label")
 def read_record(value: dict[str, Any], place: str) -> RawEntry:
     try:
         spans = list(_read_spans(value["label"]))
-    except (AttributeError, TypeError, ValueError):
+    except AttributeError, TypeError, ValueError:
         raise RecordError(place, 'CLUENER\'s "label" must be like {"EQU": {"分离器": [[0, 2]]}}.') from None
     return RawEntry(value["text"], spans, fields_except(value, KEYS), place)
 

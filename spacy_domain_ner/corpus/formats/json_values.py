@@ -21,7 +21,7 @@ def json_values(lines: list[str]) -> Iterator[tuple[Any, str]]:
         except json.JSONDecodeError as error:
             problem = f"not valid JSON ({error.msg.removesuffix(' at')} at line {error.lineno}, column {error.colno})."
             raise RecordError(f"line {line}", problem) from None
-        except (RecursionError, ValueError):
+        except RecursionError, ValueError:
             raise RecordError(f"line {line}", "the JSON is nested too deeply, or has too long a number.") from None
         if isinstance(value, list):
             yield from ((item, f"record {number}") for number, item in enumerate(value, 1))
