@@ -2,7 +2,8 @@
 
 usage: python benchmarks/adaptation.py {small,bert,terms} TRAIN TEST
        python benchmarks/adaptation.py suggest TRAIN TEST PLOT.png
-       python benchmarks/adaptation.py base DOMAIN LABELLED [RAW TEACHER]
+       python benchmarks/adaptation.py base DOMAIN LABELLED [RAW [TEACHER]]
+       python benchmarks/adaptation.py labels DOMAIN OLD_TEST NEW_TRAIN NEW_TEST
 
 The environment variables SEEDS ("0 1 2") and GPU (-1) choose the seeds and the device.
 """
@@ -122,7 +123,9 @@ def from_base(domain: str, records: list[Record], raw_and_teacher: Sequence[str]
         rows.setdefault("Shipped, F1", []).append(before)
         ways: dict[str, list[str]] = {"--base": []}
         if raw_and_teacher:
-            ways["--base --raw"] = ["--raw", raw_and_teacher[0], "--teacher", raw_and_teacher[1]]
+            ways["--base --raw"] = [
+                f"--{name}={path}" for name, path in zip(("raw", "teacher"), raw_and_teacher, strict=False)
+            ]
         for way, options in ways.items():
             nlp, seconds = train(seed, own, test, "--base", domain, *options)
             after = f1(nlp, test)
@@ -131,6 +134,12 @@ def from_base(domain: str, records: list[Record], raw_and_teacher: Sequence[str]
                 rows.setdefault(f"{way}, {name}", []).append(figure)
     for name, row in rows.items():
         report(name, row)
+
+
+def with_new_labels(domain: str, old_test: list[Record], records: list[Record], new_test: list[Record]) -> None:
+    runs = [train(seed, Random(seed).sample(records, 150), new_test, "--base", domain)[0] for seed in SEEDS]
+    report("Old labels, F1", [f1(nlp, old_test) for nlp in runs])
+    report("New labels, F1", [f1(nlp, new_test) for nlp in runs])
 
 
 if __name__ == "__main__":
@@ -144,5 +153,7 @@ if __name__ == "__main__":
             from_suggestions(*(read_labelled(Path(path)) for path in paths), plot_path)
         case ["base", base, path, *rest]:
             from_base(base, read_labelled(Path(path)), rest)
+        case ["labels", base, *paths]:
+            with_new_labels(base, *(read_labelled(Path(path)) for path in paths))
         case _:
             raise SystemExit(__doc__)

@@ -59,6 +59,7 @@ def test_a_base_install_finds_entities_offline(environment, source, tmp_path):
     assert (tmp_path / "found.html").stat().st_size > 1000
     assert "[train]" in run("spacy-domain-ner", "train", "-o", "model", check=False).stderr
     assert list(environment.parent.rglob("spacy_domain_ner/configs/small.cfg"))
+    assert list(environment.parent.rglob("spacy_domain_ner/assets/hazop/corpus/*.txt"))
 
 
 @pytest.mark.parametrize("name", spacy_domain_ner.DOMAINS)

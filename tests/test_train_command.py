@@ -49,7 +49,7 @@ def test_a_shipped_model_becomes_trainable_without_changing():
 @pytest.mark.parametrize("label", ["PER", "MAT"])
 def test_a_base_keeps_the_labels_that_the_data_leaves_out(tmp_path, label):
     lines = [f"⟦{'王李'[i % 2]}工|{label}⟧检查{name}" for i, name in enumerate(EQUIPMENT * 6)]
-    result = train(write(tmp_path / "data.txt", lines), "-o", tmp_path / "mine", "--base", "hazop", "--steps", 60)
+    result = train(write(tmp_path / "data.txt", lines), "-o", tmp_path / "mine", "--base", "hazop", "--steps", 120)
     assert result.exit_code == 0, result.output
     nlp = spacy.load(tmp_path / "mine")
     assert entities(nlp("王工检查离心泵")) == [(0, 2, label), (4, 7, "EQU")]
@@ -70,6 +70,20 @@ def test_a_teacher_labels_raw_text(tmp_path, trained, raw):
     result = train("--raw", raw, "--teacher", trained("bert_bilstm"), "-o", tmp_path / "mine", "--steps", 60)
     assert result.exit_code == 0, result.output
     assert entities(spacy.load(tmp_path / "mine")(TEXT)) == FOUND
+
+
+@pytest.mark.parametrize("with_raw", [False, True])
+def test_a_base_keeps_its_labels_when_the_data_holds_none_of_their_names(tmp_path, raw, with_raw):
+    data = write(tmp_path / "data.txt", [f"⟦{name}|PER⟧当班" for name in ("王工", "李工", "张工")])
+    options = ["--base", "hazop", "--bert", tmp_path / "absent", "--test", data, "--steps", 120] + [
+        "--raw",
+        raw,
+    ] * with_raw
+    result = train(data, "-o", tmp_path / "mine", *options)
+    assert result.exit_code == 0, result.output
+    nlp = spacy.load(tmp_path / "mine")
+    assert entities(nlp(TEXT)) == FOUND
+    assert entities(nlp("王工当班")) == [(0, 2, "PER")]
 
 
 def test_wrong_requests_are_refused_and_nothing_is_lost(tmp_path, raw):

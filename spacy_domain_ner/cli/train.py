@@ -30,7 +30,7 @@ def train(
     ] = None,
     raw: Annotated[list[Path] | None, typer.Option(help="Unlabelled documents or folders. May be repeated.")] = None,
     teacher: Annotated[
-        str | None, typer.Option(help="The pipeline that learns DATA and labels --raw.", show_default="a new BERT")
+        str | None, typer.Option(help="The pipeline that learns DATA and labels --raw.", show_default="--base, or BERT")
     ] = None,
     terms: inputs.Terms = None,
     terms_label: inputs.TermsLabel = None,

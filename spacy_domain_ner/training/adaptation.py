@@ -23,6 +23,7 @@ from ..rules.lists import Entry
 from .distillation import label_texts, mix
 from .export import export_pipeline, is_exported, is_small
 from .recipes import Lesson, train_model
+from .rehearsal import with_rehearsal
 from .staging import staged
 
 _HELD_OUT_BUCKETS = 10
@@ -80,15 +81,17 @@ def _plan_lesson(request: Request, base: Language | None) -> Lesson:
     names: defaultdict[str, list[str]] = defaultdict(list)
     for entry in request.terms:
         names[entry.label] += [entry.name, *entry.aliases]
-    lesson = Lesson(request.labelled, terms=names)
-    if request.raw and names:
-        _add_matches(lesson, request, base)
-    elif request.raw and (request.labelled or request.teacher):
-        _add_teacher_s_labels(lesson, request)
-    elif not any(record.entities for record in request.labelled):
+    if not (any(record.entities for record in request.labelled) or (request.raw and (names or request.teacher))):
         raise InputError(
             "There are no entities to learn from. Give labelled data, or --raw text with --terms or a --teacher."
         )
+    lesson = Lesson(request.labelled, terms=names)
+    if base:
+        lesson.labelled = with_rehearsal(base, request.labelled, names if request.raw else ())
+    if request.raw and names:
+        _add_matches(lesson, request, base)
+    elif request.raw:
+        _add_teacher_s_labels(lesson, request)
     return lesson
 
 
@@ -109,14 +112,16 @@ def _add_matches(lesson: Lesson, request: Request, base: Language | None) -> Non
 
 
 def _add_teacher_s_labels(lesson: Lesson, request: Request) -> None:
-    teacher = load(request.teacher) if request.teacher else None
+    # A new BERT would know only the user's few labels, and its mistakes would overwrite what a base knows.
+    name = request.teacher or request.base
+    teacher = load(name) if name else None
     if request.labelled:
         teacher = train_model(lesson, teacher or "bert_bilstm", request.overrides, request.gpu)
     assert teacher is not None
     taught = label_texts(teacher, random.Random(0).sample(request.raw, len(request.raw)), _RAW_CHARACTERS)
     varied = varied_texts(list(chain(request.labelled, taught)), {})
     taught += label_texts(teacher, varied, min(_VARIED_CHARACTERS, sum(len(record.text) for record in taught)))
-    lesson.labelled = mix(request.labelled, taught)
+    lesson.labelled = mix(lesson.labelled, taught)
 
 
 def _with_recognizer(base: Language, trained: Language) -> Language:

@@ -30,8 +30,9 @@ def label_texts(teacher: Language, texts: Iterable[str], characters: int) -> lis
     return records
 
 
-def mix(gold: Sequence[Record], taught: Sequence[Record]) -> list[Record]:
-    """Both in one shuffled list, with the gold records repeated to make up about a fifth of it."""
-    mixed = [*taught, *list(gold) * max(round(len(taught) / 4 / max(len(gold), 1)), 1)]
+def mix(gold: Sequence[Record], taught: Sequence[Record], gold_share: float = 0.2) -> list[Record]:
+    """Both in one shuffled list, with the gold records repeated to make up about `gold_share` of it."""
+    wanted = len(taught) * gold_share / (1 - gold_share)
+    mixed = [*taught, *list(gold) * max(round(wanted / max(len(gold), 1)), 1)]
     random.Random(0).shuffle(mixed)
     return mixed
